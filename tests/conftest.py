@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from ibecard.build.coprocessor import BASES
-from ibecard.suites import FACTS
+from ibecard.ibe.suites import FACTS
 from support import require_program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -6,7 +6,7 @@ import pytest
 
 from support import ROOT
 
-DOCS = sorted(ROOT.glob("docs/*.md"))
+DOCS = sorted(ROOT.glob("docs/**/*.md"))
 PAGES = [ROOT / "README.md", *DOCS, *sorted(ROOT.glob("apdu-spec/**/*.md"))]
 
 

@@ -15,9 +15,9 @@ from ibecard.card import Card, ChannelKeys, Life
 from ibecard.card.link import Command, Link
 from ibecard.card.scp03 import SecureChannel
 from ibecard.card.spec import Ins
-from ibecard.errors import IbecardError
-from ibecard.transports import open_transport
-from ibecard.transports.base import Transport
+from ibecard.card.transport import Transport
+from ibecard.routes.address import Address
+from ibecard.util.errors import IbecardError
 
 FOLDER = Path(__file__).resolve().parents[1] / "apdu-spec" / "conformance"
 
@@ -152,7 +152,7 @@ def main(address: str, paths: tuple[str, ...]) -> None:
     """Run scripts on a blank bls12-381 card: by default, all that need no special one."""
     named = [Script.read(Path(path)) for path in paths]
     try:
-        with open_transport(address, Image()) as card:
+        with Address.parse(address).open(Image()) as card:
             for script in named or [script for script in scripts() if not script.needs]:
                 # The scripts spend PIN tries and erase the card.
                 if Card(card).info().life == Life.ISSUED:

@@ -91,4 +91,4 @@ def main(pages: Sequence[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([*map(Path, sys.argv[1:])] or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
+    main([*map(Path, sys.argv[1:])] or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))])

@@ -1,19 +1,19 @@
 """Identity-based encryption with a smartcard.
 
-The names in `__all__` are the public API, as docs/python-api.md describes it. Everything else may
-change. They are imported on first use, so that the command line and the plugin start quickly.
+The names in `__all__` are the public API (docs/reference/python-api.md); all else may change.
+They are imported on first use, so that the command line and the plugin start quickly.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ibecard.errors import DamagedFile, IbecardError
+from ibecard.util.errors import DamagedFile, IbecardError
 
 if TYPE_CHECKING:
-    from ibecard.age.wrapping import NoMatchingKey
+    from ibecard.age.wrapped_key import NoMatchingKey
     from ibecard.api import Authority, Holder, decrypt, encrypt
     from ibecard.card.errors import PinError
-    from ibecard.public import PublicParameters
+    from ibecard.ibe.public import PublicParameters
 
 __all__ = [
     "Authority",
@@ -30,9 +30,9 @@ __all__ = [
 _HOMES = {
     "Authority": "api",
     "Holder": "api",
-    "NoMatchingKey": "age.wrapping",
+    "NoMatchingKey": "age.wrapped_key",
     "PinError": "card.errors",
-    "PublicParameters": "public",
+    "PublicParameters": "ibe.public",
     "decrypt": "api",
     "encrypt": "api",
 }

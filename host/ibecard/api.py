@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from ibecard import holder as holding
-from ibecard.addresses import Address
 from ibecard.age.files import decrypt_stream, encrypt_stream
-from ibecard.age.launch import Recipients
 from ibecard.authority.folder import Folder, Unlocked, generate
 from ibecard.authority.issuing import Order, issue
 from ibecard.authority.pins import Codes
 from ibecard.authority.recovery import Recovery
 from ibecard.authority.renewing import cards_to_renew, renew
-from ibecard.errors import IbecardError
-from ibecard.modes import ON_CARD
-from ibecard.names import parse_name
-from ibecard.public import PublicParameters
-from ibecard.suites import DEFAULT_SUITE
+from ibecard.holder.held_card import HeldCard
+from ibecard.ibe.modes import ON_CARD
+from ibecard.ibe.names import parse_name
+from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.suites import DEFAULT_SUITE
+from ibecard.routes.address import Address
+from ibecard.sender.recipients import Recipients
+from ibecard.util.errors import IbecardError
 
 
 def encrypt(
@@ -52,8 +52,8 @@ class Holder:
         last_try: bool = False,
         trace: Callable[[str], None] | None = None,
     ) -> None:
-        self._holder = holding.Holder(
-            card,
+        self._card = HeldCard(
+            Address.parse(card),
             pin,
             mode=mode,
             host_key=host_key,
@@ -68,23 +68,23 @@ class Holder:
         self.close()
 
     def close(self) -> None:
-        self._holder.close()
+        self._card.close()
 
     @property
     def authority(self) -> PublicParameters:
-        return self._holder.authority
+        return self._card.authority
 
     def names(self) -> list[str]:
-        return self._holder.names()
+        return self._card.names()
 
     def load_renewal(self, data: bytes) -> list[tuple[str, str]]:
         """Load a renewal file's bytes, and return the name and epoch of each new key."""
-        return [(label.name, label.epoch) for label in self._holder.load_renewal(data)]
+        return [(label.name, label.epoch) for label in self._card.load_renewal(data)]
 
 
 def decrypt(source: BinaryIO, target: BinaryIO, holder: Holder) -> None:
     """Decrypt an age file with a card. After an exception, discard what `target` has received."""
-    decrypt_stream(source, target, holder._holder)
+    decrypt_stream(source, target, holder._card)
 
 
 class Authority:

@@ -14,8 +14,8 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from ibecard.transports import pcsc, vpcd
-from ibecard.transports.base import TransportError
+from ibecard.card.transport import TransportError
+from ibecard.routes import pcsc, vpcd
 from support import missing, require_module, require_program
 
 READERS = ("Virtual PCD 00 00", "Virtual PCD 00 01")

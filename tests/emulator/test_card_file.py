@@ -12,12 +12,13 @@ import pytest
 from ibecard.build.firmware import Image
 from ibecard.card import Card, Life
 from ibecard.card.errors import WrongPin
+from ibecard.card.transport import TransportError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.schemes.cases import decryption_case
 from ibecard.lab.throwaway import PIN, ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.schemes.cases import decryption_case
-from ibecard.transports import card_file, open_transport
-from ibecard.transports.base import TransportError
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.routes import card_file
+from ibecard.routes.address import Address
+from ibecard.routes.emulated import EmulatedCard
 from support import vectors
 
 SCHEME = get_scheme("bls12-381")
@@ -34,12 +35,12 @@ def path(tmp_path):
 
 
 def pin_tries(path):
-    with open_transport(f"emu:{path}") as transport:
+    with Address.parse(f"emu:{path}").open() as transport:
         return Card(transport).info().pin_tries
 
 
 def test_the_golden_file_still_decrypts(path):
-    with open_transport(f"emu:{path}") as transport:
+    with Address.parse(f"emu:{path}").open() as transport:
         card = Card(transport)
         (key,) = card.keys()
         assert card.info().pin_tries == 2
@@ -48,7 +49,7 @@ def test_the_golden_file_still_decrypts(path):
 
 def test_a_new_file_is_blank_private_and_laid_out_like_the_golden_one(path):
     new = path.with_name("new.card")
-    with open_transport(f"emu:{new}", create=Image()) as transport:
+    with Address.parse(f"emu:{new}").open(create=Image()) as transport:
         assert Card(transport).info().life == Life.BLANK
     assert new.stat().st_mode & 0o777 == 0o600
     assert new.read_bytes()[:4096] == path.read_bytes()[:4096]
@@ -56,7 +57,7 @@ def test_a_new_file_is_blank_private_and_laid_out_like_the_golden_one(path):
 
 
 def test_creating_never_overwrites(path):
-    with open_transport(f"emu:{path}", create=Image(chip="native")) as transport:
+    with Address.parse(f"emu:{path}").open(create=Image(chip="native")) as transport:
         assert transport.image.chip == "smartmips"
         assert Card(transport).info().life == Life.ISSUED
 
@@ -77,7 +78,7 @@ def test_a_bad_file_is_named_and_left_alone(path, change, message):
     contents = change(path.read_bytes())
     path.write_bytes(contents)
     with pytest.raises(TransportError, match=message):
-        open_transport(f"emu:{path}", create=Image())
+        Address.parse(f"emu:{path}").open(create=Image())
     assert path.read_bytes() == contents
 
 
@@ -93,23 +94,23 @@ def test_a_bad_file_is_named_and_left_alone(path, change, message):
 def test_a_bad_card_string_is_explained(tmp_path, monkeypatch, spec, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(TransportError, match=message):
-        open_transport(spec)
+        Address.parse(spec).open()
     assert not list(tmp_path.iterdir())
 
 
 def test_a_file_opens_once_at_a_time_under_any_name(path, monkeypatch):
     monkeypatch.setattr(card_file, "LOCK_WAIT_SECONDS", 0)
     os.link(path, path.with_name("alias"))
-    with open_transport(f"emu:{path}"), pytest.raises(TransportError, match="in use"):
-        open_transport(f"emu:{path.with_name('alias')}")
+    with Address.parse(f"emu:{path}").open(), pytest.raises(TransportError, match="in use"):
+        Address.parse(f"emu:{path.with_name('alias')}").open()
     assert pin_tries(path) == 2
 
 
 # Runs a wrong PIN to the first byte of the card's answer, before any host code has seen it.
 GUESS_AND_DIE = """
 import os, signal, sys
-from ibecard.transports import open_transport
-card = open_transport(sys.argv[1])
+from ibecard.routes.address import Address
+card = Address.parse(sys.argv[1]).open()
 card.reset()
 card.core.send(bytes.fromhex("0020008010") + b"654321".ljust(16, b"\\xff"))
 while not card.core.received:
@@ -145,7 +146,7 @@ def test_a_command_of_any_length_gets_a_status_word(chip, length):
 
 
 def test_a_closed_card_refuses_commands(path):
-    with open_transport(f"emu:{path}") as transport:
+    with Address.parse(f"emu:{path}").open() as transport:
         pass
     transport.close()
     with pytest.raises(TransportError, match="closed"):

@@ -14,7 +14,7 @@ from pathlib import Path
 from ibecard import PublicParameters
 from ibecard.age.strings import CardIdentity
 from ibecard.authority.folder import Folder
-from ibecard.names import Label
+from ibecard.ibe.names import Label
 
 _SCRIPT = """
 echo 'Golden files never change.' > letter

@@ -11,8 +11,8 @@ import pytest
 from ibecard.age.header import read_header
 from ibecard.age.strings import CardIdentity
 from ibecard.authority.folder import Folder
-from ibecard.host_key import HostKey
-from ibecard.names import Label
+from ibecard.card.host_key import HostKey
+from ibecard.ibe.names import Label
 
 LETTER = "Golden files never change.\n"
 

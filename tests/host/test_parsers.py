@@ -11,14 +11,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibecard import IbecardError, PublicParameters, fields
+from ibecard import IbecardError, PublicParameters
 from ibecard.age import bech32
 from ibecard.age.header import MAX_HEADER_BYTES, read_header
+from ibecard.age.stanzas import Stanza
 from ibecard.age.strings import CardIdentity, Recipient
-from ibecard.age.wire import Stanza
-from ibecard.age.wrapping import wrapped_keys
+from ibecard.age.wrapped_key import wrapped_keys
 from ibecard.authority.register import Register
 from ibecard.authority.shares import parse_share, read_share
+from ibecard.util import record_codec
 
 GOLDEN = Path(__file__).parent / "golden"
 PUBLIC = PublicParameters.load(GOLDEN / "authority")
@@ -64,11 +65,11 @@ def test_bech32_round_trips_and_notices_a_typo(data, more):
 
 @given(st.lists(st.binary(), max_size=4), st.data())
 def test_fields_have_one_encoding(values, more):
-    record = fields.pack(*values)
-    assert fields.unpack(record, len(values)) == values
+    record = record_codec.pack(*values)
+    assert record_codec.unpack(record, len(values)) == values
     other = more.draw(mutated(record))
     with suppress(ValueError):
-        assert fields.pack(*fields.unpack(other, len(values))) == other
+        assert record_codec.pack(*record_codec.unpack(other, len(values))) == other
 
 
 @given(st.lists(stanzas, max_size=4), st.booleans())
@@ -101,7 +102,7 @@ def test_a_header_that_would_stall_pyrage_is_refused(count, size):
         read_header(io.BytesIO(b"age-encryption.org/v1\n" + count * stanza))
 
 
-@given(mutated(fields.pack(*PUBLIC.to_fields(), b"alice")))
+@given(mutated(record_codec.pack(*PUBLIC.to_fields(), b"alice")))
 def test_mutated_recipients(record):
     with suppress(IbecardError):
         recipient = Recipient.parse(bech32.encode("age1ibecard", record))

@@ -3,8 +3,8 @@
 import pytest
 
 from ibecard.card import KeyRecord
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
 from peers import Gmalg, WolfSsl
 
 IDENTITY = b"2027-03\0tel:+15550100\0"

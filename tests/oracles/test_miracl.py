@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from ibecard.cli.lab import lab
-from ibecard.suites import get_suite
+from ibecard.ibe.suites import get_suite
 from support import require_program
 
 SUITE = get_suite("bls12-381")

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 from ibecard.card import Card, KeyRecord, Policy
 from ibecard.card.spec import Ins
+from ibecard.card.transport import TransportError
 from ibecard.emulator.machine import Stopped
+from ibecard.ibe.suites.base import InvalidElement
 from ibecard.lab.throwaway import PIN
-from ibecard.suites.base import InvalidElement
-from ibecard.transports.base import TransportError
 from tools.campaigns.replay import RecordingCard, Replay, Telltales, core_of
 from tools.campaigns.specimen import Specimen
 

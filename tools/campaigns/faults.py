@@ -14,9 +14,9 @@ from unittest import mock
 from ibecard.build.firmware import DEFAULT_CHIP
 from ibecard.card import Policy
 from ibecard.emulator.library import TraceEntry
-from ibecard.modes import BLINDED, modes_on
-from ibecard.schemes import get_scheme
-from ibecard.suites import DEFAULT_SUITE
+from ibecard.ibe.modes import BLINDED, modes_on
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import DEFAULT_SUITE
 from tools.campaigns import Figures
 from tools.campaigns.attacks import Attack, Target
 from tools.campaigns.blinding import Blinding

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ibecard.card import CardInfo
 from ibecard.card.errors import CardError, WrongPin
+from ibecard.card.transport import TransportError
 from ibecard.emulator.library import Stop
 from ibecard.emulator.machine import Stopped
 from ibecard.emulator.mips import MipsCore
 from ibecard.lab.throwaway import PIN
-from ibecard.transports.base import TransportError
 from tools.campaigns.attacks import Attack, Target
 from tools.campaigns.replay import Replay
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ibecard.build.firmware import DEFAULT_CHIP, DEFAULT_SUITE, Image
 from ibecard.card.spec import Ins
-from ibecard.schemes import get_scheme
-from ibecard.suites import FACTS
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import FACTS
 from tools.campaigns import Figures
 from tools.campaigns.replay import Replay
 from tools.campaigns.story import Observation, Story

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ibecard.build.firmware import Image
 from ibecard.emulator.library import TraceEntry
 from ibecard.emulator.mips import MipsCore
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.routes.emulated import EmulatedCard
 
 _WINDOW_BYTES = 8
 

@@ -8,9 +8,9 @@ from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyEntry, KeyRecord, 
 from ibecard.card.records import ON_CARD_ONLY
 from ibecard.emulator.memory import PAGE_BYTES
 from ibecard.emulator.mips import MipsCore
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import PIN, PUK
-from ibecard.schemes import get_scheme
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.routes.emulated import EmulatedCard
 
 MESSAGE = b"sixteen bytes..."
 

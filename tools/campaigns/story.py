@@ -10,15 +10,15 @@ from functools import partial
 from ibecard.build.firmware import Image
 from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyEntry, KeyRecord, Renewal, check_pin
 from ibecard.card.errors import BadCiphertext, WrongPin
+from ibecard.card.host_key import split
+from ibecard.card.keys import POLICIES
 from ibecard.card.link import Command
 from ibecard.card.scp03 import SecureChannel, encrypt_block
 from ibecard.card.spec import CARD_ID_BYTES, PIN_BYTES, PIN_MIN_BYTES, Ins
 from ibecard.emulator.counts import Counts
-from ibecard.host_key import split
-from ibecard.keys import POLICIES
-from ibecard.modes import SPLIT_KEY, modes_on
-from ibecard.schemes import Scheme
-from ibecard.terminal import Terminal
+from ibecard.holder.delegation import Terminal
+from ibecard.ibe.modes import SPLIT_KEY, modes_on
+from ibecard.ibe.schemes import Scheme
 from tools.campaigns.replay import RecordingCard, Replay, Telltales, core_of
 
 IDENTITY, NEXT_IDENTITY = b"alice@example.org 2026", b"alice@example.org 2027"

@@ -8,7 +8,7 @@ import io
 from contextlib import suppress
 from typing import TYPE_CHECKING, BinaryIO
 
-from ibecard.errors import DamagedFile, IbecardError
+from ibecard.util.errors import DamagedFile, IbecardError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer

@@ -8,9 +8,9 @@ from typing import BinaryIO, Protocol
 import pyrage
 
 from ibecard.age.header import read_header
-from ibecard.age.launch import Recipients, identity_for, plain_text
-from ibecard.age.wrapping import FILE_KEY_BYTES, WrappedKey, wrapped_keys
-from ibecard.errors import DamagedFile, IbecardError
+from ibecard.age.wrapped_key import FILE_KEY_BYTES, WrappedKey, wrapped_keys
+from ibecard.sender.recipients import Recipients, identity_for, plain_text
+from ibecard.util.errors import DamagedFile, IbecardError
 
 _ARMOR_EXPANSION = 65 / 48  # a line of text, and the bytes in it
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from ibecard.age import armor
-from ibecard.age.wire import Stanza
-from ibecard.errors import DamagedFile, IbecardError
+from ibecard.age.stanzas import Stanza
+from ibecard.util.errors import DamagedFile, IbecardError
 
 MAX_HEADER_BYTES = 1024 * 1024
 # pyrage parses the header anew for each line. These allow 1,000 names on the largest suite.

@@ -4,15 +4,15 @@ pyrage takes a file key only from a plugin. The library therefore talks to the c
 session for any number of files, and then runs the plugin with an identity that means "ask me".
 """
 
-from ibecard import fields
 from ibecard.age import bech32
+from ibecard.util import record_codec
 
 PLUGIN_NAME = "ibecard"
 PROGRAM = f"age-plugin-{PLUGIN_NAME}"
 RECIPIENT_PREFIX = f"age1{PLUGIN_NAME}"
 IDENTITY_PREFIX = f"{PROGRAM}-"
 
-RELAY_IDENTITY = bech32.encode(IDENTITY_PREFIX, fields.pack()).upper()
+RELAY_IDENTITY = bech32.encode(IDENTITY_PREFIX, record_codec.pack()).upper()
 """With this identity the plugin asks its client for the epoch, or for the file key in hex."""
 
 PROCESS_NOTICE = "process "

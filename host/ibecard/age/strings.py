@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Self
 
-from ibecard import fields
 from ibecard.age import bech32
 from ibecard.age.relay import IDENTITY_PREFIX, RECIPIENT_PREFIX
-from ibecard.errors import IbecardError
-from ibecard.modes import ON_CARD
-from ibecard.names import normalize_name
-from ibecard.public import PublicParameters
+from ibecard.ibe.modes import ON_CARD
+from ibecard.ibe.names import normalize_name
+from ibecard.ibe.public import PublicParameters
+from ibecard.util import record_codec
+from ibecard.util.errors import IbecardError
 
 _MAX_CHARACTERS = 4096
 
@@ -22,7 +22,7 @@ class Recipient:
     name: str
 
     def __str__(self) -> str:
-        record = fields.pack(*self.authority.to_fields(), self.name.encode())
+        record = record_codec.pack(*self.authority.to_fields(), self.name.encode())
         return bech32.encode(RECIPIENT_PREFIX, record)
 
     @classmethod
@@ -50,7 +50,7 @@ class CardIdentity:
     def __str__(self) -> str:
         texts = (self.address, self.mode, self.host_key)
         encoded = (text.encode(errors="surrogateescape") for text in texts)
-        record = fields.pack(bytes.fromhex(self.authority_id), *encoded)
+        record = record_codec.pack(bytes.fromhex(self.authority_id), *encoded)
         return bech32.encode(IDENTITY_PREFIX, record).upper()
 
     @classmethod
@@ -68,4 +68,4 @@ class CardIdentity:
 def _fields(prefix: str, text: str, count: int) -> list[bytes]:
     if len(text) > _MAX_CHARACTERS:
         raise ValueError(f"it is over {_MAX_CHARACTERS:,} characters long")
-    return fields.unpack(bech32.decode(prefix, text), count)
+    return record_codec.unpack(bech32.decode(prefix, text), count)

@@ -6,9 +6,9 @@ from ibecard.authority.folder import Unlocked, check_vacant
 from ibecard.authority.register import REGISTER_FILE, Register, new_register
 from ibecard.authority.shares import Backup, split
 from ibecard.authority.vault import SECRETS_FILE
-from ibecard.errors import IbecardError
-from ibecard.public import PUBLIC_FILE, PublicParameters
-from ibecard.storage import FileExists, write_file
+from ibecard.ibe.public import PUBLIC_FILE, PublicParameters
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import FileExists, write_file
 
 
 def backup_paths(folder: Path, count: int) -> list[Path]:

@@ -4,7 +4,6 @@ import hmac
 import json
 import os
 import secrets
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
@@ -15,13 +14,13 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from ibecard.authority.register import REGISTER_FILE, Holding, Register, new_register
 from ibecard.authority.vault import SECRETS_FILE, Secrets
 from ibecard.card import CardSecrets, KeyRecord, Policy
-from ibecard.epochs import EpochSetting
-from ibecard.errors import IbecardError
-from ibecard.host_key import HostKey, split
-from ibecard.names import Label
-from ibecard.public import PUBLIC_FILE, PublicParameters, weakness
-from ibecard.schemes import get_scheme
-from ibecard.storage import draft_beside, sync_folder, write_file
+from ibecard.card.host_key import HostKey, split
+from ibecard.ibe.epochs import EpochSetting
+from ibecard.ibe.names import Label
+from ibecard.ibe.public import PUBLIC_FILE, PublicParameters, weakness
+from ibecard.ibe.schemes import get_scheme
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import atomic_folder, write_file
 
 MAX_NAME_BYTES = 64
 FOLDER_FILES = PUBLIC_FILE, SECRETS_FILE, REGISTER_FILE
@@ -77,24 +76,10 @@ class Unlocked:
     ) -> Self:
         """Make the whole folder appear at once."""
         check_vacant(path)
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        # A folder that exists may be a mount point or a shell's directory, so it is not replaced.
-        in_place = target.exists()
-        draft = draft_beside(target / PUBLIC_FILE if in_place else target)
-        draft.mkdir()
-        try:
+        with atomic_folder(path) as draft:
             secrets.save(draft, passphrase)
             write_file(draft / REGISTER_FILE, register or new_register(public.id), private=True)
             write_file(draft / PUBLIC_FILE, json.dumps(public.to_json(), indent=2).encode() + b"\n")
-            if in_place:
-                for name in SECRETS_FILE, REGISTER_FILE, PUBLIC_FILE:
-                    (draft / name).rename(target / name)
-            else:
-                draft.rename(target)
-            sync_folder(target if in_place else target.parent)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
         return cls(Folder(path), secrets)
 
     def require_master_secret(self) -> bytes:

@@ -8,12 +8,12 @@ from ibecard.authority.folder import Unlocked
 from ibecard.authority.issuing import Order
 from ibecard.authority.pins import Codes
 from ibecard.card import AuthorityInfo, ChannelKeys
+from ibecard.card.keys import modes_of, policy_for
 from ibecard.card.link import Command
 from ibecard.card.scp03 import BLANK_CARD_KEYS
 from ibecard.card.spec import AID, CARD_ID_BYTES, Ins
-from ibecard.keys import modes_of, policy_for
-from ibecard.names import Label
-from ibecard.storage import atomic_output
+from ibecard.ibe.names import Label
+from ibecard.util.storage import atomic_output
 
 _HEADING = """\
 #!/bin/sh

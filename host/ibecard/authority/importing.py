@@ -3,15 +3,14 @@
 import secrets
 from collections.abc import Callable
 
-from ibecard.addresses import Address
 from ibecard.authority import issuing
 from ibecard.authority.folder import Unlocked
 from ibecard.authority.pins import Codes
 from ibecard.build.firmware import Image
 from ibecard.card import Card, KeyRecord, Life, Trace
+from ibecard.card.keys import by_need_for_lines
 from ibecard.card.spec import CARD_ID_BYTES
-from ibecard.keys import by_need_for_lines
-from ibecard.transports import open_transport
+from ibecard.routes.address import Address
 
 
 def import_key(
@@ -25,7 +24,7 @@ def import_key(
     """Put a checked key on a blank card or one of the authority's own. Returns the card's id."""
     if address.file:
         address.file.parent.mkdir(parents=True, exist_ok=True)
-    with open_transport(str(address), image) as transport:
+    with address.open(image) as transport:
         card = Card(transport, trace)
         info = card.info()
         issuing.check_firmware(authority, info, insecure=False)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from ibecard.addresses import Address
 from ibecard.authority.folder import Unlocked
 from ibecard.authority.pins import Codes
 from ibecard.authority.register import Register
@@ -27,16 +26,16 @@ from ibecard.card import (
     Trace,
 )
 from ibecard.card.errors import CardFull
+from ibecard.card.host_key import HostKey
+from ibecard.card.keys import authority_of, by_need_for_lines, labelled, modes_of, policy_for
 from ibecard.card.spec import CARD_ID_BYTES
-from ibecard.errors import IbecardError
-from ibecard.host_key import HostKey
-from ibecard.keys import authority_of, by_need_for_lines, labelled, modes_of, policy_for
-from ibecard.modes import SPLIT_KEY, check_exists
-from ibecard.names import Label
-from ibecard.public import PublicParameters
-from ibecard.storage import file_stem
-from ibecard.text import counted
-from ibecard.transports import open_transport
+from ibecard.ibe.modes import SPLIT_KEY, check_exists
+from ibecard.ibe.names import Label
+from ibecard.ibe.public import PublicParameters
+from ibecard.routes.address import Address
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import file_stem
+from ibecard.util.text import counted
 
 
 class SomeoneElsesCard(IbecardError):
@@ -110,7 +109,7 @@ def issue(
     if address.file:
         address.file.parent.mkdir(parents=True, exist_ok=True)
     labels = [Label(name, epoch) for epoch in order.epochs]
-    with open_transport(str(address), image) as transport:
+    with address.open(image) as transport:
         card = Card(transport, trace)
         info = card.info()
         blank = info.life == Life.BLANK

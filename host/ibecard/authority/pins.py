@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from ibecard.card import check_pin
-from ibecard.errors import IbecardError
-from ibecard.storage import flush_to_disk, write_file
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import flush_to_disk, write_file
 
 _HEADINGS = ["name", "card", "pin", "puk", "card_id"]
 

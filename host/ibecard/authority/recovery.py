@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from ibecard.age.wrapping import NoMatchingKey, WrappedKey, check_authority
+from ibecard.age.wrapped_key import NoMatchingKey, WrappedKey, check_authority
 from ibecard.authority.folder import Unlocked
 from ibecard.card import Policy
-from ibecard.errors import DamagedFile
-from ibecard.names import Label
-from ibecard.schemes import InvalidCiphertext
+from ibecard.ibe.names import Label
+from ibecard.ibe.schemes import InvalidCiphertext
+from ibecard.util.errors import DamagedFile
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ibecard.errors import IbecardError
-from ibecard.public import PublicParameters
-from ibecard.storage import flush_to_disk
+from ibecard.ibe.public import PublicParameters
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import flush_to_disk
 
 REGISTER_FILE = "register.jsonl"
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from ibecard.authority.folder import Unlocked
 from ibecard.authority.register import Register
 from ibecard.card import Renewal
-from ibecard.errors import IbecardError
-from ibecard.host_key import HostKey
-from ibecard.keys import policy_for
-from ibecard.modes import SPLIT_KEY
-from ibecard.names import Label
-from ibecard.storage import file_stem
+from ibecard.card.host_key import HostKey
+from ibecard.card.keys import policy_for
+from ibecard.ibe.modes import SPLIT_KEY
+from ibecard.ibe.names import Label
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import file_stem
 
 
 def cards_to_renew(register: Register, chosen: Iterable[str] = ()) -> list[str]:

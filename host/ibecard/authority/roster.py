@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from ibecard.addresses import Address
-from ibecard.errors import IbecardError
-from ibecard.names import parse_name
-from ibecard.storage import file_stem, read_text
+from ibecard.ibe.names import parse_name
+from ibecard.routes.address import Address
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import file_stem, read_text
 
 MAX_ROSTER_BYTES = 64 * 1024 * 1024
 MAX_TITLE_ROWS = 100

@@ -10,13 +10,13 @@ from pathlib import Path
 from shamir_mnemonic import MnemonicError, Share, combine_mnemonics, generate_mnemonics
 from shamir_mnemonic.wordlist import WORDLIST
 
-from ibecard import fields
 from ibecard.authority.vault import Secrets
-from ibecard.errors import IbecardError
-from ibecard.public import PublicParameters
-from ibecard.schemes import get_scheme
-from ibecard.storage import read_text
-from ibecard.text import counted, printable
+from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.schemes import get_scheme
+from ibecard.util import record_codec
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import read_text
+from ibecard.util.text import counted, printable
 
 MAX_SHARES = 16
 
@@ -41,7 +41,7 @@ def split(backup: Backup, threshold: int, count: int) -> list[str]:
     public, secrets = backup.public, backup.secrets
     *settings, _ = public.to_fields()
     master = secrets.master or public.master_public  # A point is longer than any secret.
-    record = fields.pack(*settings, public.name.encode(), master, secrets.management)
+    record = record_codec.pack(*settings, public.name.encode(), master, secrets.management)
     padded = record + (b"\x02\x02" if len(record) % 2 == 0 else b"\x01")  # SLIP-39 needs pairs.
     [mnemonics] = generate_mnemonics(1, [(threshold, count)], padded)
     return [
@@ -97,7 +97,9 @@ def combine(shares: dict[str, Share]) -> Backup:
     records = [_combine({origin: shares[origin] for origin in choice}) for choice in choices]
     padded = records[0]
     try:
-        suite, scheme, epoch, name, master, management = fields.unpack(padded[: -padded[-1]], 6)
+        suite, scheme, epoch, name, master, management = record_codec.unpack(
+            padded[: -padded[-1]], 6
+        )
         ibe = get_scheme(suite.decode(), scheme.decode())
         if len(master) == ibe.suite.points.size:
             master, master_public = b"", master

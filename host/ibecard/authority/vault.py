@@ -8,9 +8,9 @@ from typing import Self
 
 import pyrage
 
-from ibecard.age.launch import plain_text
-from ibecard.errors import IbecardError
-from ibecard.storage import read_bytes, write_file
+from ibecard.sender.recipients import plain_text
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import read_bytes, write_file
 
 SECRETS_FILE = "secrets.age"
 

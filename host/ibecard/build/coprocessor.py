@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibecard.build.toolchain import SOURCES, BuildError, cached
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 _RTL_FOLDER = "card/coprocessor/rtl"
 RTL = SOURCES / _RTL_FOLDER

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibecard.build.toolchain import SOURCES, cached, cc, run_module
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 DEFAULT_SUITE = "bls12-381"
 DEFAULT_CHIP = "smartmips"

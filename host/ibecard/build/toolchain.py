@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 

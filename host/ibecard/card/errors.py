@@ -1,7 +1,7 @@
 """What can go wrong between a session and its card."""
 
 from ibecard.card.spec import Secret, Sw
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 
 class CardError(IbecardError):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ibecard.card.errors import CardError, ProtocolError, error_for
 from ibecard.card.spec import ISO_CLASS, SECRET_COMMAND, SECRET_RESPONSE, Ins, Sw
-from ibecard.transports.base import Transport
+from ibecard.card.transport import Transport
 
 Trace = Callable[[str], None]
 

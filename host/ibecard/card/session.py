@@ -11,7 +11,7 @@ from ibecard.card.records import AuthorityInfo, CardInfo, CardSecrets, KeyEntry,
 from ibecard.card.renewal import Renewal, damaged_renewal
 from ibecard.card.scp03 import BLANK_CARD_KEYS, ChannelKeys, SecureChannel
 from ibecard.card.spec import AID, PROTOCOL_VERSION, Form, Ins, Life, Policy, Secret, Sw
-from ibecard.transports.base import Transport
+from ibecard.card.transport import Transport
 
 # Where the protocol version lies in the answer to SELECT: behind the AID and four TLV headers.
 _VERSION_OFFSET = len(AID) + 8

@@ -11,7 +11,7 @@ import click
 
 from ibecard.cli.options import verbose_option
 from ibecard.cli.output import show_error
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 # Each command is the attribute of its own name in the given module of this package. The summaries
 # stand here so that `--help` imports none of those modules.

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import click
 
-from ibecard.addresses import Address
 from ibecard.authority.folder import FOLDER_FILES, Folder, Unlocked
 from ibecard.build.firmware import DEFAULT_CHIP, chips
 from ibecard.card.spec import PIN_TRIES
 from ibecard.cli.options import files_in_use, noted, tracer
 from ibecard.cli.output import warn
 from ibecard.cli.prompts import ask_secret, confirm
-from ibecard.holder import Holder
-from ibecard.modes import ON_CARD
-from ibecard.public import PublicParameters, weakness
-from ibecard.text import counted
+from ibecard.holder.held_card import HeldCard
+from ibecard.ibe.modes import ON_CARD
+from ibecard.ibe.public import PublicParameters, weakness
+from ibecard.routes.address import Address
+from ibecard.util.text import counted
 
 chip_option = click.option(
     "--chip",
@@ -32,9 +32,9 @@ def warn_if_weak(suite: str) -> None:
 
 @contextmanager
 def open_holder(
-    address: str, mode: str = ON_CARD, host_key: Path | None = None
-) -> Iterator[Holder]:
-    with Holder(
+    address: Address, mode: str = ON_CARD, host_key: Path | None = None
+) -> Iterator[HeldCard]:
+    with HeldCard(
         address,
         ask_pin,
         mode=mode,
@@ -42,7 +42,7 @@ def open_holder(
         confirm_last_try=_confirm_last_try,
         trace=tracer(),
     ) as holder:
-        files_in_use().extend(filter(None, (Address.parse(address).file, host_key)))
+        files_in_use().extend(filter(None, (address.file, host_key)))
         warn_if_weak(holder.session.info().suite)
         yield holder
 

@@ -16,15 +16,15 @@ from ibecard.cli.output import say, show, show_json, show_table
 from ibecard.cli.progress import Bar
 from ibecard.cli.prompts import ask_secret
 from ibecard.cli.streams import decrypt_path
-from ibecard.epochs import EpochSetting
-from ibecard.errors import IbecardError
-from ibecard.names import parse_name
-from ibecard.public import PUBLIC_FILE
-from ibecard.raw import read_element
-from ibecard.schemes import SCHEME_NAMES, get_scheme
-from ibecard.storage import FileExists, write_file
-from ibecard.suites import DEFAULT_SUITE, FACTS
-from ibecard.text import counted
+from ibecard.ibe.epochs import EpochSetting
+from ibecard.ibe.names import parse_name
+from ibecard.ibe.public import PUBLIC_FILE
+from ibecard.ibe.raw_forms import read_element
+from ibecard.ibe.schemes import SCHEME_NAMES, get_scheme
+from ibecard.ibe.suites import DEFAULT_SUITE, FACTS
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import FileExists, write_file
+from ibecard.util.text import counted
 
 _card_ids_option = click.option(
     "--card-id", "ids", metavar="ID", multiple=True, help="A card's id, or its first digits."

@@ -13,9 +13,9 @@ from ibecard.cli.access import open_folder, unlock, warn_if_weak
 from ibecard.cli.options import PATH, folder_option
 from ibecard.cli.output import say, show, show_error, warn
 from ibecard.cli.prompts import ask_secret
-from ibecard.errors import IbecardError
-from ibecard.public import PublicParameters
-from ibecard.text import counted
+from ibecard.ibe.public import PublicParameters
+from ibecard.util.errors import IbecardError
+from ibecard.util.text import counted
 
 
 @click.command()

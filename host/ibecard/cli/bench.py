@@ -9,11 +9,11 @@ import click
 from ibecard.build import firmware
 from ibecard.cli.options import json_option
 from ibecard.cli.output import show_json, warn
-from ibecard.errors import IbecardError
 from ibecard.lab.bench import chart, papers
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.table import Table
-from ibecard.storage import write_file
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import write_file
 
 _UNLIMITED = 1000  # columns: a table may outgrow the terminal, but no figure is ever cut
 

@@ -7,6 +7,7 @@ import click
 from ibecard.authority import issuing
 from ibecard.card import KeyEntry, Life
 from ibecard.card.errors import ResetRefused
+from ibecard.card.keys import describe, labelled, modes_of
 from ibecard.card.renewal import MAX_FILE_BYTES
 from ibecard.card.spec import Secret
 from ibecard.cli.access import ask_pin, open_folder, open_holder, unlock
@@ -23,13 +24,13 @@ from ibecard.cli.output import say, show, show_json, show_table
 from ibecard.cli.prompts import ask_secret, confirm
 from ibecard.cli.raw import import_command
 from ibecard.cli.serve import serve
-from ibecard.errors import IbecardError
-from ibecard.holder import Holder
-from ibecard.keys import describe, labelled, modes_of
-from ibecard.names import Label, parse_name
-from ibecard.public import PublicParameters
-from ibecard.storage import read_bytes
-from ibecard.text import counted
+from ibecard.holder.held_card import HeldCard
+from ibecard.ibe.names import Label, parse_name
+from ibecard.ibe.public import PublicParameters
+from ibecard.routes.address import Address
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import read_bytes
+from ibecard.util.text import counted
 
 _as_authority_option = click.option(
     "--authority", "path", metavar="DIR", type=PATH, help="Act as the authority in this folder."
@@ -51,7 +52,7 @@ def card() -> None:
 @card_option
 @json_option
 @verbose_option
-def info(address: str, as_json: bool) -> None:
+def info(address: Address, as_json: bool) -> None:
     """Show a card's authority, keys and tries. It takes no PIN.
 
     \b
@@ -108,7 +109,7 @@ def _key_row(key: KeyEntry) -> tuple[object, ...]:
 @json_option
 @last_try_option
 @verbose_option
-def verify(address: str, authority: Path | None, host_key: Path | None, as_json: bool) -> None:
+def verify(address: Address, authority: Path | None, host_key: Path | None, as_json: bool) -> None:
     """Have the card prove each key, by decrypting a fresh challenge in each of its modes.
 
     \b
@@ -142,7 +143,7 @@ def verify(address: str, authority: Path | None, host_key: Path | None, as_json:
 @card_option
 @last_try_option
 @verbose_option
-def change_pin(address: str) -> None:
+def change_pin(address: Address) -> None:
     """Change the PIN. Scripts set IBECARD_PIN and IBECARD_NEW_PIN.
 
     \b
@@ -158,7 +159,7 @@ def change_pin(address: str) -> None:
 @card_option
 @last_try_option
 @verbose_option
-def change_puk(address: str) -> None:
+def change_puk(address: Address) -> None:
     """Change the PUK. Scripts set IBECARD_PUK and IBECARD_NEW_PUK.
 
     \b
@@ -174,7 +175,7 @@ def change_puk(address: str) -> None:
 @card_option
 @last_try_option
 @verbose_option
-def unblock(address: str) -> None:
+def unblock(address: Address) -> None:
     """Set a new PIN with the PUK. Scripts set IBECARD_PUK and IBECARD_NEW_PIN.
 
     \b
@@ -186,7 +187,7 @@ def unblock(address: str) -> None:
     say("The card takes the new PIN.")
 
 
-def _ask_puk(holder: Holder) -> str:
+def _ask_puk(holder: HeldCard) -> str:
     tries = counted(holder.tries_left(Secret.PUK), "try", "tries")
     return ask_secret(f"Card PUK ({tries} left)", "IBECARD_PUK")
 
@@ -200,7 +201,7 @@ def _ask_new(secret: str) -> str:
 @last_try_option
 @verbose_option
 @click.argument("file", type=PATH)
-def load(address: str, file: Path) -> None:
+def load(address: Address, file: Path) -> None:
     """Load the renewal FILE that your issuer sent. Twice is harmless.
 
     \b
@@ -226,7 +227,7 @@ def load(address: str, file: Path) -> None:
 @last_try_option
 @verbose_option
 def delete(
-    address: str,
+    address: Address,
     epoch: str | None,
     name: str | None,
     slot: int | None,
@@ -260,7 +261,7 @@ def delete(
 
 
 def _matching(
-    holder: Holder, epoch: str | None, name: str | None, slot: int | None
+    holder: HeldCard, epoch: str | None, name: str | None, slot: int | None
 ) -> list[KeyEntry]:
     setting, labels = holder.authority.epoch, labelled(holder.keys).items()
     keys = [key for key in holder.keys if slot in (None, key.slot)]
@@ -279,7 +280,7 @@ def _matching(
 @_as_authority_option
 @yes_option
 @verbose_option
-def reset(address: str, path: Path | None, yes: bool) -> None:
+def reset(address: Address, path: Path | None, yes: bool) -> None:
     """Erase a card, and make it blank again.
 
     Its authority can do so at any time, and anyone once PIN and PUK are both blocked.

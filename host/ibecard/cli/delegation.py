@@ -11,13 +11,13 @@ from ibecard.cli.bench import show_grid
 from ibecard.cli.options import PATH, force_option, json_option
 from ibecard.cli.output import say, show, show_json, warn
 from ibecard.emulator.counts import DEFAULT_MHZ
-from ibecard.errors import IbecardError
 from ibecard.lab.bench.chart import require_matplotlib
 from ibecard.lab.delegation import tables
 from ibecard.lab.delegation.links import Link, parse_link
 from ibecard.lab.delegation.survey import CHIPS, SUITES, runs_on, survey
 from ibecard.lab.delegation.verdict import Setting, Verdict
-from ibecard.storage import FileExists, write_file
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import FileExists, write_file
 
 
 def _link(_: click.Context, __: click.Parameter, text: str) -> Link:

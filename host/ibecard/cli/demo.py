@@ -11,14 +11,15 @@ import click
 import ibecard
 from ibecard.age.files import decrypt_stream
 from ibecard.age.header import read_header
-from ibecard.age.wrapping import wrapped_keys
+from ibecard.age.wrapped_key import wrapped_keys
 from ibecard.authority.pins import Codes
 from ibecard.build.firmware import DEFAULT_CHIP
 from ibecard.cli.options import PATH, tracer, verbose_option
 from ibecard.cli.output import show, show_table
 from ibecard.emulator.counts import DEFAULT_MHZ, Cost
-from ibecard.holder import Holder
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.holder.held_card import HeldCard
+from ibecard.routes.address import Address
+from ibecard.routes.emulated import EmulatedCard
 
 _ALICE, _BOB = "alice@example.org", "bob@example.org"
 _LETTER = "Dear Alice, I knew nothing of you but your name, and only your card can read this.\n"
@@ -95,7 +96,7 @@ def _step(story: str, command: str) -> None:
 
 def _decrypt(card: str, pin: str, encrypted: Path, decrypted: Path) -> Cost:
     """Return what the card spent once it had listed its keys and checked the PIN."""
-    with Holder(card, pin, trace=tracer()) as holder:
+    with HeldCard(Address.parse(card), pin, trace=tracer()) as holder:
         assert isinstance(holder.transport, EmulatedCard)
         with encrypted.open("rb") as source:
             holder.choose(wrapped_keys(read_header(source).stanzas))

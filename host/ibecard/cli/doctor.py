@@ -5,19 +5,22 @@ from dataclasses import asdict
 
 import click
 
-from ibecard.cli.options import CARD_FORMS, json_option, tracer, verbose_option
+from ibecard.cli.checkup import examine
+from ibecard.cli.options import CARD_FORMS, json_option, parse_card, tracer, verbose_option
 from ibecard.cli.output import show_json
-from ibecard.doctor import examine
-from ibecard.text import printable
+from ibecard.routes.address import Address
+from ibecard.util.text import printable
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
 @click.command()
-@click.option("--card", "address", metavar="CARD", envvar="IBECARD_CARD", help=CARD_FORMS)
+@click.option(
+    "--card", "address", metavar="CARD", envvar="IBECARD_CARD", callback=parse_card, help=CARD_FORMS
+)
 @json_option
 @verbose_option
-def doctor(address: str | None, as_json: bool) -> None:
+def doctor(address: Address | None, as_json: bool) -> None:
     """Check the plugin, the readers and the card, and say how to mend them.
 
     It asks for no PIN and changes nothing. The exit status is 1 if it finds a problem.

@@ -9,9 +9,9 @@ import click
 
 from ibecard.age.files import encrypt_stream
 from ibecard.age.header import read_header
-from ibecard.age.launch import Recipients
-from ibecard.age.wrapping import STANZA_TYPE, wrapped_keys
+from ibecard.age.wrapped_key import STANZA_TYPE, wrapped_keys
 from ibecard.card.errors import BadCiphertext, CardError
+from ibecard.card.transport import TransportError
 from ibecard.cli.access import load_public, open_holder, warn_if_weak
 from ibecard.cli.options import (
     PATH,
@@ -37,11 +37,12 @@ from ibecard.cli.streams import (
     reading,
     writing,
 )
-from ibecard.errors import IbecardError
-from ibecard.public import PublicParameters
-from ibecard.raw import MAX_MESSAGE_BYTES
-from ibecard.text import counted
-from ibecard.transports.base import TransportError
+from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.raw_forms import MAX_MESSAGE_BYTES
+from ibecard.routes.address import Address
+from ibecard.sender.recipients import Recipients
+from ibecard.util.errors import IbecardError
+from ibecard.util.text import counted
 
 _SUFFIXES = ".age", ".asc"
 
@@ -126,7 +127,7 @@ def encrypt(
 @verbose_option
 @click.argument("files", metavar="[FILE]...", type=PATH, nargs=-1)
 def decrypt(
-    address: str,
+    address: Address,
     mode: str | None,
     host_key: Path | None,
     output: Path | None,

@@ -11,10 +11,10 @@ from ibecard.authority.pins import Codes
 from ibecard.cli.access import open_folder, unlock
 from ibecard.cli.options import PATH, folder_option, force_option
 from ibecard.cli.output import say, show
-from ibecard.errors import IbecardError
-from ibecard.modes import MODES, SPLIT_KEY
-from ibecard.names import parse_name
-from ibecard.storage import FileExists
+from ibecard.ibe.modes import MODES, SPLIT_KEY
+from ibecard.ibe.names import parse_name
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import FileExists
 
 
 @click.command("export-gp")

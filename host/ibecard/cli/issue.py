@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-from ibecard.addresses import Address
 from ibecard.authority import issuing
 from ibecard.authority.folder import Folder, Unlocked
 from ibecard.authority.issuing import Order, SomeoneElsesCard
@@ -29,12 +28,12 @@ from ibecard.cli.options import (
 from ibecard.cli.output import say, show, show_error, show_json, show_table, warn
 from ibecard.cli.progress import Bar
 from ibecard.cli.prompts import ask_secret
-from ibecard.errors import IbecardError
-from ibecard.modes import MODES
-from ibecard.names import parse_name
-from ibecard.text import counted
-from ibecard.transports import check_chip
-from ibecard.transports.pcsc_errors import NoCard
+from ibecard.ibe.modes import MODES
+from ibecard.ibe.names import parse_name
+from ibecard.routes.address import Address
+from ibecard.routes.pcsc_errors import NoCard
+from ibecard.util.errors import IbecardError
+from ibecard.util.text import counted
 
 
 @click.command()
@@ -115,8 +114,8 @@ def issue(
         file = PinFile(secrets_out) if secrets_out else None
         keeper = _Keeper(file, *_given_codes(), may_ask=not file, reveal=say if as_json else show)
     if chip:
-        for route in {person.card.route for person in people}:
-            check_chip(route, chip)
+        for person in people:
+            person.card.check_chip(chip)
 
     epochs = f"epochs {folder.public.epoch.summarize(order.epochs)}"
     results: list[dict[str, object]] = [{"name": p.name, "card": str(p.card)} for p in people]

@@ -15,12 +15,12 @@ from ibecard.cli.options import PATH
 from ibecard.cli.output import show_json, warn
 from ibecard.emulator import machine, memory
 from ibecard.emulator.counts import MISS_CYCLES, Cost
-from ibecard.errors import IbecardError
+from ibecard.ibe.modes import MODES, ON_CARD
+from ibecard.ibe.schemes import SCHEME_NAMES, Scheme, get_scheme
+from ibecard.ibe.schemes.cases import Case
 from ibecard.lab import measure
 from ibecard.lab.run import run as run_program
-from ibecard.modes import MODES, ON_CARD
-from ibecard.schemes import SCHEME_NAMES, Scheme, get_scheme
-from ibecard.schemes.cases import Case
+from ibecard.util.errors import IbecardError
 
 suite_option = click.option(
     "--suite",

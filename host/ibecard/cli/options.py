@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ibecard.cli.output import say
-from ibecard.modes import MODES, ON_CARD, SPLIT_KEY
+from ibecard.ibe.modes import MODES, ON_CARD, SPLIT_KEY
+
+if TYPE_CHECKING:
+    from ibecard.routes.address import Address
 
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 """Unchecked: a file that cannot be used is a failure with a hint, not wrong usage."""
@@ -17,6 +21,12 @@ CARD_FORMS = "emu:FILE, pcsc:[READER], qemu:FILE or jcardsim:FILE."
 def _note(ctx: click.Context, parameter: click.Parameter, value: bool) -> None:
     if value:
         ctx.meta[f"ibecard.{parameter.name}"] = True
+
+
+def parse_card(_: click.Context, __: click.Parameter, text: str | None) -> "Address | None":
+    from ibecard.routes.address import Address  # `--help` needs no route.
+
+    return None if text is None else Address.parse(text)
 
 
 def noted(flag: str) -> bool:
@@ -71,6 +81,7 @@ card_option = click.option(
     envvar="IBECARD_CARD",
     show_envvar=True,
     required=True,
+    callback=parse_card,
     help=CARD_FORMS,
 )
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from ibecard.errors import IbecardError
-from ibecard.text import printable
+from ibecard.util.errors import IbecardError
+from ibecard.util.text import printable
 
 _NEXT_STEPS = {
     errno.EACCES: "check the permissions of the file and of its folder",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
-from ibecard.text import printable
+from ibecard.util.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from ibecard.errors import IbecardError
-from ibecard.text import printable
+from ibecard.util.errors import IbecardError
+from ibecard.util.text import printable
 
 
 class NoTerminal(IbecardError):

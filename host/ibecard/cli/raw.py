@@ -4,24 +4,24 @@ from pathlib import Path
 
 import click
 
-from ibecard import raw
-from ibecard.addresses import Address
 from ibecard.authority.importing import import_key
 from ibecard.authority.pins import Codes
 from ibecard.build.firmware import DEFAULT_CHIP, Image
 from ibecard.card import KeyRecord, Policy
+from ibecard.card.keys import policy_for
+from ibecard.card.raw_identity import identity_text, parse_identity
 from ibecard.cli.access import chip_option, open_folder, unlock
 from ibecard.cli.options import PATH, card_option, folder_option, tracer, verbose_option
 from ibecard.cli.output import say
 from ibecard.cli.prompts import ask_secret
 from ibecard.cli.streams import blaming, reading, writing
-from ibecard.errors import IbecardError
-from ibecard.holder import Holder
-from ibecard.keys import policy_for
-from ibecard.modes import BLINDED, DELEGATED, check_exists
-from ibecard.public import PublicParameters
-from ibecard.schemes.sm9 import Sm9
-from ibecard.transports import check_chip
+from ibecard.holder.held_card import HeldCard
+from ibecard.ibe import raw_forms
+from ibecard.ibe.modes import BLINDED, DELEGATED, check_exists
+from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.schemes.sm9 import Sm9
+from ibecard.routes.address import Address
+from ibecard.util.errors import IbecardError
 
 
 @click.command("import")
@@ -40,7 +40,12 @@ from ibecard.transports import check_chip
 @verbose_option
 @click.argument("file", type=PATH)
 def import_command(
-    address: str, path: Path, identity: str, allow: tuple[str, ...], chip: str | None, file: Path
+    address: Address,
+    path: Path,
+    identity: str,
+    allow: tuple[str, ...],
+    chip: str | None,
+    file: Path,
 ) -> None:
     """Check the private key in FILE, which another key centre issued, and load it.
 
@@ -52,15 +57,15 @@ def import_command(
       ibecard authority init centre --suite sm9 --master-public centre.pub
       ibecard card import --authority centre --card pcsc: --identity Bob bob.key
     """
-    folder, card, name = open_folder(path), Address.parse(address), raw.parse_identity(identity)
+    folder, name = open_folder(path), parse_identity(identity)
     public, scheme = folder.public, folder.public.ibe
     if "decapsulate" in allow and (len(set(allow)) > 1 or not isinstance(scheme, Sm9)):
         raise click.UsageError("--allow decapsulate is for sm9, and goes with no other mode.")
     for mode in allow:
         check_exists(mode, scheme)
     if chip:
-        check_chip(card.route, chip)
-    key = raw.read_element(scheme, file, "a private key")
+        address.check_chip(chip)
+    key = raw_forms.read_element(scheme, file, "a private key")
     scheme.check_key(public.master_public, name, key)
     policy = Policy.DECAPSULATE if "decapsulate" in allow else policy_for(allow)
     record = KeyRecord(name, scheme.material(public.master_public, name, key), policy)
@@ -70,17 +75,17 @@ def import_command(
         return Codes(*(ask_secret(f"New {each}", f"IBECARD_{each}", twice=True) for each in names))
 
     image = Image(public.suite, chip or DEFAULT_CHIP)
-    card_id = import_key(unlock(folder), record, card, image, choose_codes, tracer())
-    say(f"Card {card_id} has the key for {raw.identity_text(name)}. {file} is still a secret.")
+    card_id = import_key(unlock(folder), record, address, image, choose_codes, tracer())
+    say(f"Card {card_id} has the key for {identity_text(name)}. {file} is still a secret.")
 
 
 def encrypt_raw(
     public: PublicParameters, text: str, file: Path, output: Path | None, *, der: bool, force: bool
 ) -> None:
-    identity = raw.parse_identity(text)
+    identity = parse_identity(text)
     with reading(file) as source:
-        message = source.read(raw.MAX_MESSAGE_BYTES + 1)
-    raw.check_message_length(len(message))
+        message = source.read(raw_forms.MAX_MESSAGE_BYTES + 1)
+    raw_forms.check_message_length(len(message))
     ciphertext = public.ibe.encrypt(public.master_public, identity, message)
     data = public.ibe.to_der(ciphertext) if der else ciphertext
     with writing(output, file, force=force, private=False) as target:
@@ -88,7 +93,7 @@ def encrypt_raw(
 
 
 def decrypt_raw(
-    holder: Holder,
+    holder: HeldCard,
     identity: str | None,
     key_bytes: int | None,
     file: Path,
@@ -97,15 +102,15 @@ def decrypt_raw(
     force: bool,
 ) -> None:
     """With `key_bytes`, the file is an SM9 key encapsulation."""
-    key = holder.key_for(None if identity is None else raw.parse_identity(identity))
+    key = holder.key_for(None if identity is None else parse_identity(identity))
     scheme = holder.authority.ibe
     with reading(file) as source, writing(output, file, force=force, private=True) as target:
-        data = source.read(raw.MAX_FILE_BYTES + 1)
+        data = source.read(raw_forms.MAX_FILE_BYTES + 1)
         with blaming(file):
-            if len(data) > raw.MAX_FILE_BYTES:
+            if len(data) > raw_forms.MAX_FILE_BYTES:
                 raise IbecardError("the file is too large for --raw", "check that it is the one")
             if key_bytes is None:
-                target.write(holder.decrypt(key, raw.read_ciphertext(scheme, data)))
+                target.write(holder.decrypt(key, raw_forms.read_ciphertext(scheme, data)))
             else:
-                point = scheme.read_raw_element(raw.binary(data))
+                point = scheme.read_raw_element(raw_forms.binary(data))
                 target.write(holder.decapsulate(key, point, key_bytes))

@@ -4,10 +4,11 @@ from contextlib import suppress
 
 import click
 
+from ibecard.card.transport import TransportError
 from ibecard.cli.options import card_option
 from ibecard.cli.output import say
-from ibecard.transports import open_transport, vpcd
-from ibecard.transports.base import TransportError
+from ibecard.routes import vpcd
+from ibecard.routes.address import Address
 
 
 @click.command()
@@ -20,7 +21,7 @@ from ibecard.transports.base import TransportError
     show_default=True,
     help="The virtual reader's port; the second reader has the next one.",
 )
-def serve(address: str, host: str, port: int) -> None:
+def serve(address: Address, host: str, port: int) -> None:
     """Put an emulated card into a vpcd virtual reader, until Ctrl-C.
 
     Programs that use PC/SC then see a real card. As installed, vpcd listens on every interface
@@ -31,11 +32,11 @@ def serve(address: str, host: str, port: int) -> None:
       ibecard card serve --card emu:alice.card &
       ibecard card info --card pcsc:
     """
-    if address.startswith("pcsc:"):
+    if not address.file:
         raise click.UsageError("that card is in a reader already; serve a card file, as emu:FILE")
     with (
         suppress(KeyboardInterrupt),
-        open_transport(address) as card,
+        address.open() as card,
         vpcd.connect(host, port) as link,
     ):
         vpcd.serve(card, link, lambda: say(f"{address} is in the reader at {host}:{port}"))

@@ -16,9 +16,9 @@ import click
 from ibecard.age.files import Opener, Writable, decrypt_stream
 from ibecard.cli.options import files_in_use
 from ibecard.cli.progress import Bar
-from ibecard.errors import IbecardError
-from ibecard.storage import FileExists, atomic_output
-from ibecard.text import printable
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import FileExists, atomic_output
+from ibecard.util.text import printable
 
 STANDARD = Path("-")
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from ibecard.addresses import Address
 from ibecard.age.strings import CardIdentity, Recipient
 from ibecard.cli.access import load_public, open_holder
 from ibecard.cli.options import (
@@ -16,8 +15,9 @@ from ibecard.cli.options import (
     verbose_option,
 )
 from ibecard.cli.output import show
-from ibecard.modes import ON_CARD, check_exists
-from ibecard.names import parse_name
+from ibecard.ibe.modes import ON_CARD, check_exists
+from ibecard.ibe.names import parse_name
+from ibecard.routes.address import Address
 
 
 @click.command()
@@ -39,7 +39,7 @@ def recipient(name: str, authority: Path) -> None:
 @mode_option
 @host_key_option
 @verbose_option
-def identity(address: str, mode: str | None, host_key: Path | None) -> None:
+def identity(address: Address, mode: str | None, host_key: Path | None) -> None:
     """Print an identity file, which tells age the card and the mode. It holds no secret.
 
     \b
@@ -47,7 +47,7 @@ def identity(address: str, mode: str | None, host_key: Path | None) -> None:
       ibecard identity --card pcsc: > identity.txt
       age -d -i identity.txt -o plan.pdf plan.pdf.age
     """
-    place = str(Address.parse(address).absolute())
+    place = str(address.absolute())
     mode, file = chosen_mode(mode, host_key), str(host_key.absolute()) if host_key else ""
     with open_holder(address) as holder:
         authority, names = holder.authority, holder.names()

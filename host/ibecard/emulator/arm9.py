@@ -7,13 +7,13 @@ import os
 from enum import IntEnum
 from pathlib import Path
 
+from ibecard.card.transport import TransportError
 from ibecard.emulator.core import Core
 from ibecard.emulator.counts import Cost
 from ibecard.emulator.elf import Program
 from ibecard.emulator.machine import RUN_LIMIT
 from ibecard.emulator.memory import PAGE_BYTES, RAM_BYTES, Memory, load_code
-from ibecard.errors import IbecardError
-from ibecard.transports.base import TransportError
+from ibecard.util.errors import IbecardError
 
 try:
     import unicorn

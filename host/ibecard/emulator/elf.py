@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ibecard.errors import IbecardError
-from ibecard.storage import read_bytes
+from ibecard.util.errors import IbecardError
+from ibecard.util.storage import read_bytes
 
 if TYPE_CHECKING:
     from elftools.elf.sections import Symbol

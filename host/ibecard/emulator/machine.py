@@ -18,7 +18,7 @@ from ibecard.emulator.memory import (
     load_code,
     load_ram,
 )
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 CHIPS = ("smartmips", "mips32")
 RUN_LIMIT = 4_000_000_000  # instructions: two minutes on the chip

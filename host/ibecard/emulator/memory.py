@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ibecard.emulator.elf import Program
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 # As card/chips/chip.h and card/chips/mips/link.ld have them.
 PAGE_BYTES = 1024

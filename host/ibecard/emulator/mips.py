@@ -5,13 +5,13 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
+from ibecard.card.transport import TransportError
 from ibecard.emulator.core import Core
 from ibecard.emulator.counts import Cost
 from ibecard.emulator.library import PORT_BYTES, Stop
 from ibecard.emulator.machine import RUN_LIMIT, SP, Machine
 from ibecard.emulator.memory import PAGE_BYTES
-from ibecard.transports.base import TransportError
-from ibecard.transports.frames import frame
+from ibecard.util.frames import frame
 
 _FLASH_ERASE = 2  # card/chips/mips/devices.h
 _NOISE_BYTES = 64

@@ -6,17 +6,17 @@ from typing import BinaryIO
 
 from ibecard.card import KeyRecord
 from ibecard.card.errors import BadKey, CardError
+from ibecard.card.host_key import split
+from ibecard.card.keys import POLICIES
 from ibecard.emulator.counts import Cost
-from ibecard.errors import IbecardError
-from ibecard.host_key import split
-from ibecard.keys import POLICIES
+from ibecard.holder.delegation import Terminal
+from ibecard.ibe.modes import ON_CARD, SPLIT_KEY, check_exists
+from ibecard.ibe.schemes import InvalidCiphertext, Scheme
+from ibecard.ibe.schemes.cases import CardCase, Case, decryption_case, pairing_case
+from ibecard.ibe.suites import InvalidElement
 from ibecard.lab.operations import request
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.modes import ON_CARD, SPLIT_KEY, check_exists
-from ibecard.schemes import InvalidCiphertext, Scheme
-from ibecard.schemes.cases import CardCase, Case, decryption_case, pairing_case
-from ibecard.suites import InvalidElement
-from ibecard.terminal import Terminal
+from ibecard.util.errors import IbecardError
 
 MAX_CASE_BYTES = 1 << 20
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from ibecard.card import KeyRecord
 from ibecard.card.link import Command
 from ibecard.card.spec import Ins, Sw
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
 
 MAX_REPEATS = 0xFFFF
 # In the order of card/lab/counters.h.

@@ -8,7 +8,7 @@ from ibecard.emulator.counts import Cost, Counts
 from ibecard.emulator.library import PORT_BYTES, Stop
 from ibecard.emulator.machine import A0, CHIPS, RETURN_ADDRESS, RUN_LIMIT, V0, Machine, Stopped
 from ibecard.emulator.memory import RAM_BYTES
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 MAX_OUTPUT_BYTES = 1 << 20
 

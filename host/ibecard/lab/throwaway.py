@@ -8,8 +8,8 @@ from typing import Self
 from ibecard.build.firmware import Image
 from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyEntry, KeyRecord
 from ibecard.card.spec import CARD_ID_BYTES
-from ibecard.schemes import Scheme
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.ibe.schemes import Scheme
+from ibecard.routes.emulated import EmulatedCard
 
 PIN = "123456"
 PUK = "12345678"

@@ -7,15 +7,15 @@ import pytest
 
 from ibecard.build.firmware import Image
 from ibecard.card import Card
-from ibecard.errors import IbecardError
+from ibecard.card.transport import TransportError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab import measure
 from ibecard.lab.bench.papers.phone import operands
 from ibecard.lab.operations import LabCard
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
-from ibecard.transports.base import TransportError
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.routes.emulated import EmulatedCard
+from ibecard.util.errors import IbecardError
 from support import require_module, vectors
 
 IMAGE = Image("char3-97", "arm9")

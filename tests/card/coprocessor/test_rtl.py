@@ -8,7 +8,7 @@ import pytest
 
 from ibecard.build.coprocessor import BASES, RTL, Design
 from ibecard.emulator.coprocessor import Coprocessor
-from ibecard.suites import get_suite
+from ibecard.ibe.suites import get_suite
 from support import require_program
 from tools.coprocessor.assembler import REGISTERS, Instruction, Operation
 

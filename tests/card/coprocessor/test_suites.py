@@ -13,13 +13,13 @@ from ibecard.build.firmware import Image
 from ibecard.card import KeyRecord
 from ibecard.card.errors import CardError
 from ibecard.cli import main
-from ibecard.errors import IbecardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench.inputs import SCALAR_BYTES
 from ibecard.lab.operations import LabCard
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
-from ibecard.transports import open_transport
+from ibecard.routes.address import Address
+from ibecard.util.errors import IbecardError
 from support import require_program, vectors
 from tools.coprocessor.assembler import REGISTERS, Instruction, Operation
 
@@ -169,5 +169,5 @@ def test_other_suites_and_chips_are_refused(options, status, advice):
 
 def test_no_card_file_is_made_that_could_not_run(tmp_path):
     with pytest.raises(IbecardError, match="needs the coprocessor"):
-        open_transport(f"emu:{tmp_path / 'card'}", create=Image(NORMAL, "native"))
+        Address.parse(f"emu:{tmp_path / 'card'}").open(create=Image(NORMAL, "native"))
     assert not any(tmp_path.iterdir())

@@ -6,14 +6,14 @@ from functools import cached_property
 import pytest
 
 from ibecard.card import Policy, errors
+from ibecard.card.host_key import split
+from ibecard.card.keys import POLICIES
 from ibecard.card.link import Command
 from ibecard.card.spec import Form, Ins, Sw
-from ibecard.host_key import split
-from ibecard.keys import POLICIES
+from ibecard.ibe.modes import modes_on
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites.bls12_381 import get_generic_suite
 from ibecard.lab.throwaway import PIN
-from ibecard.modes import modes_on
-from ibecard.schemes import get_scheme
-from ibecard.suites.bls12_381 import get_generic_suite
 from tools.campaigns.specimen import MESSAGE, Specimen
 
 # The default; a scheme with no re-encryption behind the check; Lucas ladders; characteristic three.

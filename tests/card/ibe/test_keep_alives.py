@@ -3,9 +3,9 @@
 import pytest
 
 from ibecard.card import KeyRecord, Policy
+from ibecard.holder.delegation import Terminal
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import PIN, ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.terminal import Terminal
 from silences import watch_the_link
 
 IDENTITY, MESSAGE = b"alice@example.org", bytes(range(16))

@@ -5,13 +5,13 @@ import random
 import pytest
 
 from ibecard.card import KeyRecord
-from ibecard.host_key import split
+from ibecard.card.host_key import split
+from ibecard.ibe.modes import MODES, modes_on
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.schemes.cases import CardCase
 from ibecard.lab import measure
 from ibecard.lab.delegation.survey import survey
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.modes import MODES, modes_on
-from ibecard.schemes import get_scheme
-from ibecard.schemes.cases import CardCase
 from support import vectors
 
 SCHEME = get_scheme("bls12-381")

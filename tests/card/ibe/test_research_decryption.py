@@ -8,10 +8,10 @@ import pytest
 from ibecard.build.firmware import Image
 from ibecard.card import KeyRecord
 from ibecard.card.errors import BadCiphertext
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.operations import LabCard
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
 from tools.campaigns import leaks
 
 IDENTITY = b"alice@example.org"

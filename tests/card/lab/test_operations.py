@@ -5,10 +5,10 @@ from contextlib import closing
 import pytest
 
 from ibecard.card.errors import CardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.operations import LabCard
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
 
 NAME = "eta-2-379"
 GENERATOR = get_suite(NAME).points.generator

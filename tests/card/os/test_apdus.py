@@ -8,7 +8,7 @@ from ibecard.build.firmware import Image
 from ibecard.card import Card
 from ibecard.card.spec import AID, Sw
 from ibecard.lab.throwaway import PIN
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.routes.emulated import EmulatedCard
 from tools.campaigns.specimen import MESSAGE, Specimen
 
 INITIALIZE_UPDATE = "8050000008 0102030405060708"

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from ibecard.card import Card, CardSecrets, errors
 from ibecard.card.link import Command, Link
 from ibecard.card.spec import Ins, Sw
+from ibecard.card.transport import Transport
 from ibecard.lab.throwaway import PIN, PUK
-from ibecard.transports.base import Transport
 from tools.campaigns.specimen import MESSAGE
 
 FCI = bytes.fromhex("6F198408F069626563617264A50D530B0100") + b"bls12-381"

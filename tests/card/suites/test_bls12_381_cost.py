@@ -3,9 +3,9 @@
 import pytest
 
 from ibecard.card import KeyRecord
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab import measure
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
 from support import vectors
 
 SCHEME = get_scheme("bls12-381")

@@ -5,8 +5,8 @@ import random
 import pytest
 from flint import fq_default_poly_ctx
 
-from ibecard.suites import get_suite
-from ibecard.suites.bls12_381 import get_generic_suite
+from ibecard.ibe.suites import get_suite
+from ibecard.ibe.suites.bls12_381 import get_generic_suite
 from prime_field import PrimeField
 from tools.suites.bls12_381 import ORDER, P, Z, define
 

@@ -7,12 +7,12 @@ import pytest
 
 from ibecard.card import KeyRecord
 from ibecard.card.errors import CardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab import measure
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.operations import LabCard
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
 from support import vectors
 
 NAME = "freeman-196"

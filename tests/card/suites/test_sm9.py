@@ -5,9 +5,9 @@ import pytest
 from ibecard.build.firmware import Image
 from ibecard.card import KeyRecord, Policy
 from ibecard.card.errors import BadCiphertext, BadKey, ForbiddenByPolicy
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab import measure
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
 from support import vectors
 from tools.campaigns import leaks
 

@@ -9,13 +9,13 @@ import pytest
 from click.testing import CliRunner
 
 from ibecard.cli import main
-from ibecard.errors import IbecardError
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab import measure
 from ibecard.lab.bench import papers
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.papers import smartcard
 from ibecard.lab.bench.table import Column, Figure, Row, Table
-from ibecard.schemes import get_scheme
+from ibecard.util.errors import IbecardError
 from support import ROOT, require_module, vectors
 from tools import figures
 
@@ -136,7 +136,7 @@ def test_a_page_gets_its_table_and_keeps_the_rest(tmp_path):
 
 
 def test_every_place_in_the_docs_names_a_paper_and_is_filled():
-    texts = [page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md")]
+    texts = [page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md")]
     places = [place for text in texts for place in figures.PLACE.finditer(text)]
     assert places
     for place in places:

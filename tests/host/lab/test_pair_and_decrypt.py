@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from ibecard.cli import main
-from ibecard.schemes import get_scheme
+from ibecard.ibe.schemes import get_scheme
 from support import public_data, vectors
 
 VECTORS = vectors("bf-bls12-381")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from ibecard.errors import IbecardError
 from ibecard.lab.bench.table import Table
+from ibecard.util.errors import IbecardError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,7 @@ import hashlib
 
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from ibecard.suites import Group, Suite
+from ibecard.ibe.suites import Group, Suite
 
 SCALAR_BYTES = 20  # LAB_SCALAR_BYTES
 SCALAR = hashlib.shake_128(b"scalar").digest(SCALAR_BYTES)

@@ -14,14 +14,14 @@ from ibecard.card import KeyRecord
 from ibecard.emulator.counts import Cost, Counts
 from ibecard.emulator.elf import Program
 from ibecard.emulator.mips import MipsCore
-from ibecard.errors import IbecardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench.inputs import element, standard_input
 from ibecard.lab.bench.table import Column, Figure, Row, Table
 from ibecard.lab.operations import MAX_REPEATS, LabCard
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
-from ibecard.transports.emulated import EmulatedCard
+from ibecard.routes.emulated import EmulatedCard
+from ibecard.util.errors import IbecardError
 
 _TIMED_SECONDS = 0.02
 _TIMINGS = 5

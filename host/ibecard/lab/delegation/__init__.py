@@ -1,1 +1,1 @@
-"""When does it pay to let the terminal compute the pairing? (docs/delegation.md)"""
+"""When does it pay to let the terminal compute the pairing? (docs/research/delegation.md)"""

@@ -13,10 +13,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
+from ibecard.ibe.modes import MODES
 from ibecard.lab.bench.chart import STYLE
 from ibecard.lab.delegation.links import speed
 from ibecard.lab.delegation.verdict import Verdict
-from ibecard.modes import MODES
 
 _COLUMNS, _WIDTH, _LEGEND = 3, 11.0, 0.45  # inches
 _PARTS = {"card": "#1f6fb2", "link": "#e69f00", "terminal": "#009e73", "ahead of time": "#d5d9de"}

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from ibecard.errors import IbecardError
+from ibecard.util.errors import IbecardError
 
 _SLOWEST, _FASTEST = 100, 1e10
 

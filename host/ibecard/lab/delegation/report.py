@@ -5,10 +5,10 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from ibecard.ibe.modes import MODES
 from ibecard.lab.delegation import charts, tables
 from ibecard.lab.delegation.verdict import Verdict
-from ibecard.modes import MODES
-from ibecard.text import counted
+from ibecard.util.text import counted
 
 _BARS = """<h2>Where the time goes</h2><p class="quiet">Milliseconds from the ciphertext to the
 plaintext, plus the work done ahead of time. The winner is bold.</p>"""

@@ -7,13 +7,13 @@ from ibecard.build.coprocessor import BASES
 from ibecard.emulator.counts import Cost
 from ibecard.emulator.elf import Program
 from ibecard.emulator.memory import PAGE_BYTES, load_code
-from ibecard.errors import IbecardError
+from ibecard.ibe.modes import modes_on
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.schemes.cases import CardCase
+from ibecard.ibe.suites import FACTS
 from ibecard.lab.measure import decrypt_on
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.modes import modes_on
-from ibecard.schemes import get_scheme
-from ibecard.schemes.cases import CardCase
-from ibecard.suites import FACTS
+from ibecard.util.errors import IbecardError
 
 SUITES = list(FACTS)
 CHIPS = sorted(

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ibecard.ibe.modes import DELEGATED, MODES
 from ibecard.lab.delegation.links import speed
 from ibecard.lab.delegation.verdict import Mode, Verdict
-from ibecard.modes import DELEGATED, MODES
 
 Rows = list[list[str]]
 

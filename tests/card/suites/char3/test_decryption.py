@@ -4,8 +4,8 @@ import pytest
 
 from ibecard.card import KeyRecord
 from ibecard.card.errors import CardError
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
 from support import require_module
 from tools.campaigns import leaks
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ibecard.card.errors import CardError
-from ibecard.suites import get_suite
+from ibecard.ibe.suites import get_suite
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from ibecard.build.firmware import Image
 from ibecard.cli.lab import lab
 from ibecard.emulator.machine import Machine
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench.inputs import element
 from ibecard.lab.bench.papers import phone
 from ibecard.lab.operations import LabCard
-from ibecard.suites import get_suite
 from support import vectors
 from tools.prime.affine import multiples
 

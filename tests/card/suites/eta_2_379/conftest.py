@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.operations import LabCard
-from ibecard.suites import get_suite
 from support import vectors
 
 

@@ -6,12 +6,12 @@ from contextlib import closing
 import pytest
 
 from ibecard.card.errors import CardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
+from ibecard.ibe.suites.bls12_381 import get_generic_suite
 from ibecard.lab import measure
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.papers.smartcard import PAPER
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
-from ibecard.suites.bls12_381 import get_generic_suite
 from support import vectors
 
 NAME = "eta-2-379"

@@ -7,7 +7,7 @@ import pytest
 
 from ibecard.build.firmware import Image
 from ibecard.build.toolchain import cc
-from ibecard.suites import get_suite
+from ibecard.ibe.suites import get_suite
 from support import vectors
 
 ROOM = 1024  # for any element

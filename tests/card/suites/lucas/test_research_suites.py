@@ -7,12 +7,12 @@ from itertools import product
 import pytest
 
 from ibecard.card.errors import CardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
 from ibecard.lab import measure
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.papers.smartcard import PAPER
 from ibecard.lab.operations import LabCard
-from ibecard.schemes import get_scheme
-from ibecard.suites import get_suite
 from support import vectors
 
 NAMES = ["tate-k2", "ate-k4"]

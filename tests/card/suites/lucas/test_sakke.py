@@ -4,10 +4,10 @@ import pytest
 
 from ibecard.build.firmware import Image
 from ibecard.card import KeyRecord
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.schemes.cases import decryption_case
 from ibecard.lab import measure
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
-from ibecard.schemes.cases import decryption_case
 from silences import watch_the_link
 from support import vectors
 from tools.campaigns import leaks

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ibecard.build.coprocessor import BASES, Area, Design
 from ibecard.emulator.coprocessor import Coprocessor, CoprocessorCore
-from ibecard.errors import IbecardError
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench import chart
 from ibecard.lab.bench.inputs import element, standard_input
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.table import Column, Figure, Row, Table
-from ibecard.suites import get_suite
+from ibecard.util.errors import IbecardError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench.inputs import SCALAR_BYTES, standard_input
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.table import Column, Figure, Row, Table
-from ibecard.suites import get_suite
 
 SUITE = "freeman-196"
 COUNTED = "multiplications", "additions", "doublings"

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from ibecard.build.firmware import DEFAULT_CHIP
 from ibecard.build.firmware import DEFAULT_SUITE as SUITE
 from ibecard.card import KeyRecord
+from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.bench.measure import Bench
 from ibecard.lab.bench.table import Column, Figure, Row, Table
 from ibecard.lab.throwaway import ThrowawayCard
-from ibecard.schemes import get_scheme
 
 CHIPS = DEFAULT_CHIP, "mips32"
 
-# Millions of instructions on MIPS32 Release 2; docs/performance.md has the method.
+# Millions of instructions on MIPS32 Release 2; docs/research/performance.md has the method.
 LIBRARIES = "MIRACL Core", "blst", "RELIC", "mcl"
 QUOTED = {
     "pair-without-lines": ("pairing", (51.99, 82.62, 59.18, 71.10)),

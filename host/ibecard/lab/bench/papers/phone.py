@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ibecard.build.firmware import Image
+from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench.chart import bars
 from ibecard.lab.bench.inputs import SCALAR, element
 from ibecard.lab.bench.measure import Bench, code_bytes
 from ibecard.lab.bench.papers import _phone_figures as paper
 from ibecard.lab.bench.table import Column, Figure, Row, Table
-from ibecard.suites import get_suite
 
 CHIP = "arm9"
 FIELD = ("add", "subtract", "cube", "multiply", "invert")

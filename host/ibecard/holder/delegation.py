@@ -1,0 +1,81 @@
+"""The host's part in each mode: it computes the pairings that the card does not."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+
+from ibecard.card import Card, KeyEntry
+from ibecard.card.errors import BadCiphertext, ProtocolError
+from ibecard.card.keys import POLICIES
+from ibecard.card.spec import Form
+from ibecard.ibe.modes import ON_CARD, SPLIT_KEY
+from ibecard.ibe.schemes import InvalidCiphertext, Scheme
+from ibecard.ibe.suites import InvalidElement
+
+
+class Terminal:
+    """`halves` has the host's half of each split key, by identity."""
+
+    def __init__(
+        self, card: Card, scheme: Scheme, halves: Mapping[bytes, bytes] | None = None
+    ) -> None:
+        self._card = card
+        self._scheme = scheme
+        self._halves = halves or {}
+        self.seconds = 0.0
+        """The processor time that its arithmetic has taken."""
+
+    def decrypt(self, mode: str, key: KeyEntry, ciphertext: bytes, pin: str | None = None) -> bytes:
+        with self._card.unlocked(pin):
+            return self.prepare(mode, key)(ciphertext)
+
+    def prepare(self, mode: str, key: KeyEntry) -> Callable[[bytes], bytes]:
+        """Do all that needs no ciphertext, and return the function that decrypts one.
+
+        Call both in one transaction, with the PIN verified and no other command in between.
+        """
+        if mode == ON_CARD:
+            return partial(self._card.decrypt, key)
+        if mode == SPLIT_KEY:
+            return partial(self._join_halves, key)
+        return partial(self._answer, self._card.prepare(key, POLICIES[mode]))
+
+    def _answer(self, blinded_keys: bytes, ciphertext: bytes) -> bytes:
+        point, rest = self._cut(ciphertext)
+        query = self._card.query(*self._cheapest_form(point))
+        suite, size = self._scheme.suite, self._scheme.suite.keys.size
+        with self._working():
+            first = suite.pair(blinded_keys[:size], point)
+            second = suite.pair(blinded_keys[size:], query) if query else None
+        return self._card.answer(rest, first, second)
+
+    def _join_halves(self, key: KeyEntry, ciphertext: bytes) -> bytes:
+        half, size = self._halves[key.identity], self._scheme.suite.keys.size
+        point, _ = self._cut(ciphertext)
+        multiple = self._card.multiply(key, *self._cheapest_form(point))
+        with self._working():
+            value = self._scheme.suite.pair(half[:size], multiple)
+            return self._scheme.finish(value, half[size:], key.identity, ciphertext)
+
+    def _cut(self, ciphertext: bytes) -> tuple[bytes, bytes]:
+        with self._working():
+            return self._scheme.cut(ciphertext)
+
+    def _cheapest_form(self, point: bytes) -> tuple[bytes, Form]:
+        """A bad point goes as it is, for the card to judge."""
+        with self._working():
+            witness = self._scheme.suite.points.witness(point)
+        return (witness, Form.WITNESS) if witness else (point, Form.PLAIN)
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        start = time.thread_time()
+        try:
+            yield
+        except InvalidCiphertext:
+            raise BadCiphertext from None
+        except InvalidElement as error:
+            raise ProtocolError(f"the card sent a bad point: {error}") from None
+        finally:
+            self.seconds += time.thread_time() - start

@@ -1,0 +1,269 @@
+"""A card in its holder's hands."""
+
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Self, TypeVar
+
+from ibecard.age.wrapped_key import FILE_KEY_BYTES, NoMatchingKey, WrappedKey, check_authority
+from ibecard.card import Card, KeyEntry, Policy, Renewal, Trace, check_pin
+from ibecard.card.errors import (
+    BadCiphertext,
+    LastTry,
+    PinBlocked,
+    PinError,
+    PinRequired,
+)
+from ibecard.card.host_key import HostKey
+from ibecard.card.keys import (
+    allowed_by,
+    authority_of,
+    by_need_for_lines,
+    describe,
+    labelled,
+    policy_for,
+)
+from ibecard.card.spec import Secret
+from ibecard.holder.delegation import Terminal
+from ibecard.ibe.modes import ON_CARD, SPLIT_KEY, check_exists
+from ibecard.ibe.names import Label
+from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.schemes.sm9 import Sm9
+from ibecard.ibe.suites import InvalidElement
+from ibecard.routes.address import Address
+from ibecard.util.errors import DamagedFile, IbecardError
+
+_T = TypeVar("_T")
+
+
+class HeldCard:
+    """Opens a card. The PIN is asked for when it is first needed, and then remembered.
+
+    `pin` is the PIN, or a function that asks for it, given the tries left. A refused PIN is never
+    sent again. The last try is used only if `confirm_last_try("PIN")` agrees.
+
+    Files are decrypted in `mode`, which the key's policy must allow. `split-key` also takes the
+    file `host_key`.
+    """
+
+    def __init__(
+        self,
+        card: Address,
+        pin: str | Callable[[int], str] | None = None,
+        *,
+        mode: str = ON_CARD,
+        host_key: str | os.PathLike[str] | None = None,
+        confirm_last_try: Callable[[str], bool] = lambda _: False,
+        trace: Trace | None = None,
+    ) -> None:
+        policy_for([mode])  # Refuses an unknown one.
+        self._mode = mode
+        self._host_key_file = Path(host_key) if host_key else None
+        self._pin = pin
+        self._pin_entered = ""
+        self._refusal: PinError | None = None
+        self._confirm_last_try = confirm_last_try
+        self._confirmed: set[str] = set()
+        self.transport = card.open()
+        self.session = Card(self.transport, trace, self._confirmed.__contains__)
+
+    def close(self) -> None:
+        self.transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def authority(self) -> PublicParameters:
+        return authority_of(self.session.info())
+
+    @cached_property
+    def keys(self) -> list[KeyEntry]:
+        return self.session.keys()
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(label.name for label in labelled(self.keys)))
+
+    def unwrap(self, keys: list[WrappedKey]) -> bytes:
+        """Return a file's key. The PIN is needed only if the card has the right private key."""
+        wrapped, key = self.choose(keys)
+        try:
+            return self.decrypt(key, wrapped.ciphertext)
+        except BadCiphertext:
+            raise DamagedFile("the file was altered: the card refuses its file key") from None
+
+    def decrypt(self, key: KeyEntry, ciphertext: bytes) -> bytes:
+        """Decrypt one ciphertext of the scheme."""
+        if Policy.DECAPSULATE in key.policy:
+            raise IbecardError(
+                "the key's policy lets it only decapsulate",
+                "add --decapsulate BYTES, or import the key again without --allow decapsulate",
+            )
+        return self._decrypt(self._mode, key, ciphertext)
+
+    def decapsulate(self, key: KeyEntry, point: bytes, length: int) -> bytes:
+        """The key of `length` bytes that an SM9 point carries."""
+        if Policy.DECAPSULATE not in key.policy:
+            raise IbecardError(
+                "the key's policy does not let it decapsulate",
+                "an sm9 key does so if it is imported with --allow decapsulate",
+            )
+        try:
+            self.authority.ibe.suite.points.check(point)
+        except InvalidElement as error:
+            raise IbecardError(
+                f"the file is not a key encapsulation: {error}", "give the point C alone"
+            ) from None
+        return self._with_pin(lambda pin: self.session.decapsulate(key, point, length, pin))
+
+    def key_for(self, identity: bytes | None) -> KeyEntry:
+        """The key of a raw identity, or with None the card's only key."""
+        authority_of(self.session.info())
+        match [key for key in self.keys if identity in (None, key.identity)]:
+            case [key]:
+                return key
+            case []:
+                raise NoMatchingKey("the card has no such key", "see: ibecard card info")
+        raise NoMatchingKey(
+            f"the card has {len(self.keys)} keys, and a raw ciphertext does not name its own",
+            "give --identity, as `ibecard card info` shows it",
+        )
+
+    def choose(self, keys: list[WrappedKey]) -> tuple[WrappedKey, KeyEntry]:
+        """The stanza that this card can open and the key for it, or else NoMatchingKey."""
+        held, authority = labelled(self.keys), self.authority
+        wanted = {
+            Label(name, wrapped.epoch): wrapped
+            for name in self.names()
+            for wrapped in keys
+            if wrapped.is_for(authority, name)
+        }
+        for label, wrapped in wanted.items():
+            if label in held:
+                return wrapped, held[label]
+        if wanted:
+            raise self._missing_epoch(next(iter(wanted)))
+        check_authority(keys, authority, "this card's")
+        if self.keys and not held:
+            raise NoMatchingKey(
+                "the file is for a name, and this card's keys are for raw identities",
+                "have the sender use: ibecard encrypt --raw",
+            )
+        raise NoMatchingKey(
+            f"the file is not for this card, which holds {' and '.join(self.names()) or 'no keys'}",
+            "use the recipient's card; if that is you, your name was misspelt or the file altered",
+        )
+
+    def prove(self, key: KeyEntry) -> bool:
+        """Whether the card decrypts a challenge made from public values, in each allowed mode."""
+        challenge = secrets.token_bytes(FILE_KEY_BYTES)
+        authority = self.authority
+        ibe, public = authority.ibe, authority.master_public
+        try:
+            if Policy.DECAPSULATE in key.policy and isinstance(ibe, Sm9):
+                point, challenge = ibe.encapsulate(public, key.identity, len(challenge))
+                return challenge == self.decapsulate(key, point, len(challenge))
+            ciphertext = ibe.encrypt(public, key.identity, challenge)
+            modes = allowed_by(key.policy) or [ON_CARD]
+            return all(self._decrypt(mode, key, ciphertext) == challenge for mode in modes)
+        except BadCiphertext:
+            return False
+
+    def load_renewal(self, data: bytes) -> list[Label]:
+        """Load a renewal file's contents, and return what the card has gained."""
+        renewal = Renewal.from_bytes(data)
+        before = labelled(self.keys)
+        if renewal.card_id != self.session.info().card_id:
+            self.session.load_renewal(renewal)  # Says whose it is, with no PIN asked for.
+        self._with_pin(lambda pin: self.session.load_renewal(renewal, pin))
+        self._rearrange()
+        return [label for label in labelled(self.keys) if label not in before]
+
+    def delete(self, keys: list[KeyEntry]) -> None:
+        for key in keys:
+            self._with_pin(partial(self.session.delete_key, key))
+        self._rearrange()
+
+    def unlock(self) -> None:
+        """Have the card check the PIN now."""
+        self._with_pin(self.session.verify_pin)
+
+    def tries_left(self, secret: Secret) -> int:
+        """Call before asking for a secret: refuses if it is blocked, and confirms a last try."""
+        info = self.session.info()
+        authority_of(info)
+        tries = info.tries(secret)
+        if tries == 0:
+            raise PinBlocked(secret)
+        if tries == 1:
+            if not self._confirm_last_try(secret.name):
+                raise LastTry(secret)
+            self._confirmed.add(secret.name)
+        return tries
+
+    def _decrypt(self, mode: str, key: KeyEntry, ciphertext: bytes) -> bytes:
+        check_exists(mode, self.authority.ibe)
+        if mode not in (allowed := allowed_by(key.policy)):
+            instead = f"use --mode {' or '.join(allowed)}, or " if allowed else ""
+            raise IbecardError(
+                f"the policy of the key for {describe(key)} does not allow the mode {mode}",
+                f"{instead}ask your issuer for a key with --allow {mode}",
+            )
+        halves = {key.identity: self._host_half(key)} if mode == SPLIT_KEY else {}
+        terminal = Terminal(self.session, self.authority.ibe, halves)
+        return self._with_pin(partial(terminal.decrypt, mode, key, ciphertext))
+
+    def _host_half(self, key: KeyEntry) -> bytes:
+        if not (file := self._host_key_file):
+            raise IbecardError(
+                f"the card has only half of the key for {describe(key)}",
+                "give the other half with --host-key FILE",
+            )
+        half = HostKey.load(file, self.session.info().card_id.hex()).halves.get(key.identity, b"")
+        ibe = self.authority.ibe
+        point = half[: ibe.suite.keys.size]
+        with suppress(InvalidElement):
+            ibe.suite.keys.check(point)
+            if half == ibe.material(self.authority.master_public, key.identity, point):
+                return half
+        raise IbecardError(
+            f"{file} has {'a damaged' if half else 'no'} half of the key for {describe(key)}",
+            "use the host key that came with your latest renewal, or ask your issuer for one",
+        )
+
+    def _with_pin(self, action: Callable[[str], _T]) -> _T:
+        if self._refusal:
+            raise self._refusal
+        if self._pin is None:
+            raise PinRequired
+        if not self._pin_entered:
+            tries = self.tries_left(Secret.PIN)
+            pin = self._pin(tries) if callable(self._pin) else self._pin
+            check_pin(pin)
+            self._pin_entered = pin
+        try:
+            return action(self._pin_entered)
+        except PinError as error:
+            self._refusal = error
+            raise
+
+    def _rearrange(self) -> None:
+        preferred = by_need_for_lines(self.session.keys(), self.authority.epoch)
+        self._with_pin(lambda pin: self.session.choose_lines(preferred, pin))
+        self.keys = self.session.keys()
+
+    def _missing_epoch(self, label: Label) -> IbecardError:
+        held = [other.epoch for other in labelled(self.keys) if other.name == label.name]
+        has = f"has only {self.authority.epoch.summarize(held)}"
+        if label.epoch > held[-1]:
+            has = f"stops at {held[-1]}"
+        return NoMatchingKey(
+            f"the file needs the key for epoch {label.epoch}, but this card {has}",
+            "ask your issuer for a renewal file, then run: ibecard card load FILE",
+        )

@@ -1,0 +1,1 @@
+"""Identity-based encryption on the host: names, epochs, the public file, schemes and suites."""

@@ -1,0 +1,1 @@
+"""The ways to a card. Start at `address.Address`."""

@@ -1,0 +1,137 @@
+"""Reading small files within a limit, and writing files whole or not at all."""
+
+import errno
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ibecard.util.errors import IbecardError
+
+_MAX_STEM_BYTES = 180  # File systems allow 255; the rest is for suffixes.
+
+
+class FileExists(IbecardError):
+    def __init__(self, path: Path, hint: str = "choose another place, or move it away") -> None:
+        super().__init__(f"{path} exists already", hint)
+
+
+def read_bytes(path: Path, kind: str, limit: int) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise IbecardError(
+            f"{path} is too large for {kind} (over {limit // 1024:,} KB)",
+            "check that this is the file you meant",
+        )
+    return data
+
+
+def read_text(path: Path, kind: str, limit: int) -> str:
+    """Read UTF-8 or UTF-16. Whatever is neither becomes U+FFFD."""
+    data = read_bytes(path, kind, limit)
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def file_stem(name: str) -> str:
+    """A different file name for each name, which cannot lead out of its folder."""
+    stem = re.sub(r'^[.~-]|[/\\:*?"<>|%]', lambda match: f"%{ord(match[0]):02X}", name)
+    if len(stem.encode()) <= _MAX_STEM_BYTES:
+        return stem
+    digest = hashlib.sha256(name.encode()).hexdigest()[:16]
+    return f"{stem.encode()[: _MAX_STEM_BYTES - 17].decode(errors='ignore')}%{digest}"
+
+
+def write_file(path: Path, data: bytes, *, private: bool = False, overwrite: bool = False) -> None:
+    with atomic_output(path, private=private, overwrite=overwrite) as file:
+        file.write(data)
+
+
+@contextmanager
+def atomic_output(
+    path: Path, *, private: bool = False, overwrite: bool = False
+) -> Iterator[BinaryIO]:
+    """Yield a file that appears as `path`, and is on the disk, only if the block succeeds."""
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    if os.path.lexists(path) and not overwrite:
+        raise FileExists(path)
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    draft = _draft_beside(target)
+    mode = 0o600 if private else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            flush_to_disk(file)
+        if overwrite:
+            draft.replace(target)
+        else:
+            _move_to_free_name(draft, target)
+        _sync_folder(target.parent)
+    except OSError as error:
+        if error.filename in (draft, str(draft)):
+            error.filename = str(path)  # The draft's name would mean nothing to the user.
+        raise
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder whose contents appear in `path` only if the block succeeds.
+
+    The caller sees to it that none of their names is taken.
+    """
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # A folder that exists may be a mount point or a shell's directory, so it is not replaced.
+    in_place = target.exists()
+    draft = _draft_beside(target / "any" if in_place else target)
+    draft.mkdir()
+    try:
+        yield draft
+        if in_place:
+            for entry in sorted(draft.iterdir(), reverse=True):
+                entry.rename(target / entry.name)
+        else:
+            draft.rename(target)
+        _sync_folder(draft.parent)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(f".ibecard-{secrets.token_hex(8)}.part")
+
+
+def flush_to_disk(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a new name in `folder` outlast a power cut, where the system lets us."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except PermissionError:  # Windows, or a folder that one may write to but not list.
+        return
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _move_to_free_name(draft: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(draft)  # Unlike a rename, this fails if the name was taken meanwhile.
+    except OSError:
+        if os.path.lexists(path):
+            raise FileExists(path) from None
+        draft.rename(path)  # FAT, as on a USB stick, has no links.
