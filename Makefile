@@ -14,6 +14,7 @@ lint: $(UV)
 	$(RUN) --group lint ruff check
 	$(RUN) --group lint ruff format --check
 	$(RUN) --group lint mypy
+	$(RUN) --group lint lint-imports --no-cache --no-logo
 	$(RUN) --group lint python -m tools.lint
 
 format: $(UV)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from ibecard.age.files import decrypt_stream, encrypt_stream
+from ibecard.age.files import decrypt_stream
 from ibecard.authority.folder import Folder, Unlocked, generate
 from ibecard.authority.issuing import Order, issue
 from ibecard.authority.pins import Codes
@@ -32,7 +32,7 @@ def encrypt(
 ) -> None:
     """Write `source` to `target` as an age file, for names under `authority` or age recipients."""
     texts = [recipients] if isinstance(recipients, str) else recipients
-    encrypt_stream(source, target, Recipients(texts, authority, epoch), armor=armor)
+    Recipients(texts, authority, epoch).encrypt(source, target, armor=armor)
 
 
 class Holder:

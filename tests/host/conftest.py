@@ -7,12 +7,11 @@ import shlex
 import shutil
 import sysconfig
 
-import pyrage
 import pytest
 from click.testing import CliRunner
 
-import cheap_passphrase
 import ibecard
+from ibecard.age import passphrase
 from ibecard.cli import main
 
 _SECRETS = {
@@ -49,7 +48,7 @@ class Terminal:
 def _organisation(tmp_path_factory):
     folder = tmp_path_factory.mktemp("organisation")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pyrage.passphrase, "encrypt", cheap_passphrase.encrypt)
+        patch.setattr(passphrase, "WORK_FACTOR", 4)
         authority = ibecard.Authority.create(folder / "acme", _SECRETS["IBECARD_PASSPHRASE"])
     codes = {"pin": _SECRETS["IBECARD_PIN"], "puk": _SECRETS["IBECARD_PUK"]}
     for name in "alice", "bob":
@@ -66,7 +65,7 @@ def run(_organisation, tmp_path, monkeypatch):
     """Alice and Bob hold the epochs 2020 and 2021, and letter.age is for Alice in 2020."""
     shutil.copytree(_organisation, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(pyrage.passphrase, "encrypt", cheap_passphrase.encrypt)
+    monkeypatch.setattr(passphrase, "WORK_FACTOR", 4)
     for name, value in _SECRETS.items():
         monkeypatch.setenv(name, value)
     return Terminal()

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from ibecard import IbecardError, PublicParameters
 from ibecard.age import bech32
-from ibecard.age.header import MAX_HEADER_BYTES, read_header
+from ibecard.age.header import MAX_HEADER_BYTES, header_bytes, read_header
 from ibecard.age.stanzas import Stanza
 from ibecard.age.strings import CardIdentity, Recipient
 from ibecard.age.wrapped_key import wrapped_keys
@@ -72,14 +72,14 @@ def test_fields_have_one_encoding(values, more):
         assert record_codec.pack(*record_codec.unpack(other, len(values))) == other
 
 
-@given(st.lists(stanzas, max_size=4), st.booleans())
+@given(st.lists(stanzas, min_size=1, max_size=4), st.booleans())
 def test_headers_round_trip(written, armored):
-    data = b"age-encryption.org/v1\n%s--- mac\n%s" % (b"".join(map(bytes, written)), bytes(99))
+    data = header_bytes(written, bytes(16)) + bytes(99)
     lines = textwrap.wrap(base64.b64encode(data).decode(), 64)
     text = ["-----BEGIN AGE ENCRYPTED FILE-----", *lines, "-----END AGE ENCRYPTED FILE-----"]
     header = read_header(io.BytesIO("\n".join(text).encode() if armored else data))
-    assert (header.stanzas, header.armored) == (written, armored)
-    assert header.consumed + header.rest.read() == data
+    assert (header.stanzas, header.armored, header.rest.read()) == (written, armored, bytes(99))
+    header.check(bytes(16))
 
 
 @given(st.sampled_from(["letter.age", "letter.asc"]), st.data())
@@ -95,11 +95,16 @@ def test_an_endless_line_is_refused(start):
         read_header(io.BytesIO(start + b" " * 2 * MAX_HEADER_BYTES))
 
 
-@pytest.mark.parametrize(("count", "size"), [(2001, 0), (1, 400_000)])
-def test_a_header_that_would_stall_pyrage_is_refused(count, size):
-    stanza = bytes(Stanza("a", (), bytes(size)))
+def test_endless_stanzas_are_refused():
     with pytest.raises(IbecardError, match="header of over 2,000 stanzas"):
-        read_header(io.BytesIO(b"age-encryption.org/v1\n" + count * stanza))
+        read_header(io.BytesIO(b"age-encryption.org/v1\n" + 2001 * bytes(Stanza("a"))))
+
+
+def test_endless_blank_lines_in_armour_are_refused():
+    source = io.BytesIO(b"-----BEGIN AGE ENCRYPTED FILE-----" + b"\n" * 10_000_000)
+    with pytest.raises(IbecardError, match="blank space"):
+        read_header(source)
+    assert source.tell() < 200_000
 
 
 @given(mutated(record_codec.pack(*PUBLIC.to_fields(), b"alice")))

@@ -1,1 +1,1 @@
-"""Files in the age format, and the parts of it that are ibecard's own."""
+"""The age file format (c2sp.org/age), and the parts of it that are ibecard's own."""

@@ -1,10 +1,9 @@
-"""Takes age's ASCII armour off, also after mail has wrapped, indented or quoted it.
-
-pyrage reads only the exact layout, which little that is pasted still has.
-"""
+"""age's ASCII armour. It comes off also after mail has wrapped, indented or quoted it."""
 
 import base64
 import io
+import struct
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -19,6 +18,7 @@ BEGIN = b"-----BEGINAGEENCRYPTEDFILE-----"
 _END = b"-----ENDAGEENCRYPTEDFILE-----"
 _LAYOUT = " \t\r\n>\N{NO-BREAK SPACE}".encode()
 _BLOCK_BYTES = 64 * 1024
+_LINE_BYTES = 48
 
 
 class TextAround(IbecardError):
@@ -29,6 +29,17 @@ class TextAround(IbecardError):
             f"the file has other text {where} its armour",
             "keep only the lines from -----BEGIN to -----END, one such block to a file",
         )
+
+
+def armored(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    yield b"-----BEGIN AGE ENCRYPTED FILE-----\n"
+    rest = b""
+    for piece in pieces:
+        rest += piece
+        if count := len(rest) // _LINE_BYTES:
+            whole, rest = rest[: count * _LINE_BYTES], rest[count * _LINE_BYTES :]
+            yield b"\n".join(struct.unpack("64s" * count, base64.b64encode(whole))) + b"\n"
+    yield base64.encodebytes(rest) + b"-----END AGE ENCRYPTED FILE-----\n"
 
 
 def squeeze(text: bytes) -> bytes:
@@ -54,7 +65,9 @@ class Unarmored(io.RawIOBase):
 
     def _next_digits(self) -> bytes:
         block = self._source.read(_BLOCK_BYTES)
-        digits, dash, rest = (self._text + squeeze(block)).partition(b"-")
+        if not (text := squeeze(block)) and len(block) == _BLOCK_BYTES:
+            raise DamagedFile("the file was altered: its armour has 64 KB of blank space")
+        digits, dash, rest = (self._text + text).partition(b"-")
         if dash or not block:
             self._ended = True
             _check_end(dash + rest + squeeze(self._source.read(_BLOCK_BYTES)))

@@ -3,7 +3,10 @@
 import base64
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, Self
+
+FILE_KEY_BYTES = 16
 
 _COLUMNS = 64
 
@@ -28,15 +31,22 @@ class Stanza(NamedTuple):
         lines = [_whole(next_line())]
         while len(lines[-1]) == _COLUMNS:
             lines.append(_whole(next_line()))
-        text = b"".join(lines)
-        body = base64.b64decode(text + b"=" * (-len(text) % 4), validate=True)
-        if len(lines[-1]) > _COLUMNS or encode_base64(body).encode() != text:
-            raise ValueError("a stanza's body is not canonical base64")
-        return cls(kind, tuple(arguments), body)
+        if len(lines[-1]) > _COLUMNS:
+            raise ValueError("a stanza has an overlong line")
+        return cls(kind, tuple(arguments), decode_base64(b"".join(lines), "a stanza's body"))
 
 
 def encode_base64(data: bytes) -> str:
     return base64.b64encode(data).decode().rstrip("=")
+
+
+def decode_base64(text: bytes, what: str) -> bytes:
+    """Raises ValueError for all but the one spelling that `encode_base64` gives."""
+    with suppress(ValueError):
+        data = base64.b64decode(text + b"=" * (-len(text) % 4))
+        if encode_base64(data).encode() == text:
+            return data
+    raise ValueError(f"{what} is not canonical base64")
 
 
 def _whole(line: bytes) -> bytes:

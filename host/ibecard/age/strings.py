@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from typing import Self
 
 from ibecard.age import bech32
-from ibecard.age.relay import IDENTITY_PREFIX, RECIPIENT_PREFIX
 from ibecard.ibe.modes import ON_CARD
 from ibecard.ibe.names import normalize_name
 from ibecard.ibe.public import PublicParameters
 from ibecard.util import record_codec
 from ibecard.util.errors import IbecardError
+
+PLUGIN_PROGRAM = "age-plugin-ibecard"
+RECIPIENT_PREFIX = "age1ibecard"
+IDENTITY_PREFIX = f"{PLUGIN_PROGRAM}-"
 
 _MAX_CHARACTERS = 4096
 

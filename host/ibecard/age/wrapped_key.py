@@ -12,7 +12,6 @@ from ibecard.ibe.public import PublicParameters
 from ibecard.util.errors import DamagedFile, IbecardError
 
 STANZA_TYPE = "ibecard-v1"
-FILE_KEY_BYTES = 16
 
 _ARGUMENTS = re.compile(rf"([0-9a-f]{{16}}) ({EPOCH_PATTERN}) ([0-9a-f]{{8}})")
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import pyrage
-
-from ibecard.sender.recipients import plain_text
+from ibecard.age import passphrase as scrypt
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import read_bytes, write_file
 
@@ -16,10 +14,6 @@ SECRETS_FILE = "secrets.age"
 
 _FORMAT = "ibecard-secrets-v1"
 _RESTORE = "restore the authority from its shares: ibecard authority restore --help"
-
-
-class WrongPassphrase(IbecardError):
-    """The passphrase does not open the authority's secrets."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,25 +31,26 @@ class Secrets:
             "master_secret": self.master.hex(),
             "management_secret": self.management.hex(),
         }
-        sealed = pyrage.passphrase.encrypt(json.dumps(document).encode(), _composed(passphrase))
+        sealed = scrypt.encrypt(json.dumps(document).encode(), _composed(passphrase))
         write_file(folder / SECRETS_FILE, sealed, private=True, overwrite=True)
 
     @classmethod
     def load(cls, folder: Path, passphrase: str) -> Self:
         path = folder / SECRETS_FILE
         sealed = read_bytes(path, "an authority's secrets", 64 * 1024)
+        composed = _composed(passphrase)
         try:
-            document = json.loads(pyrage.passphrase.decrypt(sealed, _composed(passphrase)))
-            if document["format"] != _FORMAT:
-                raise IbecardError(f"{path} was made by a newer ibecard", "upgrade ibecard")
-            names = "master_secret", "management_secret"
-            return cls(*(bytes.fromhex(document[name]) for name in names))
-        except (pyrage.DecryptError, OSError, ValueError, LookupError, TypeError) as error:
-            if str(error) == "Decryption failed":
-                raise WrongPassphrase(
-                    f"wrong passphrase for {folder}", f"try again; if it is lost, {_RESTORE}"
-                ) from None
-            raise IbecardError(f"cannot open {path}: {plain_text(error)}", _RESTORE) from None
+            document = json.loads(scrypt.decrypt(sealed, composed)[0])
+            if document["format"] == _FORMAT:
+                names = "master_secret", "management_secret"
+                return cls(*(bytes.fromhex(document[name]) for name in names))
+        except scrypt.WrongPassphrase:
+            raise scrypt.WrongPassphrase(
+                f"wrong passphrase for {folder}", f"try again; if it is lost, {_RESTORE}"
+            ) from None
+        except (IbecardError, ValueError, LookupError, TypeError) as error:
+            raise IbecardError(f"cannot open {path}: {error}", _RESTORE) from None
+        raise IbecardError(f"{path} was made by a newer ibecard", "upgrade ibecard")
 
 
 def _composed(passphrase: str) -> str:

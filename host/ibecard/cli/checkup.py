@@ -1,14 +1,17 @@
 """Checks of the installation, the readers and a card, each with its remedy."""
 
-import io
+import os
 import shutil
+import subprocess
+import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-from ibecard.age.files import decrypt_stream, encrypt_stream
-from ibecard.age.relay import PROGRAM
-from ibecard.age.wrapped_key import WrappedKey
+from ibecard.age.stanzas import FILE_KEY_BYTES, Stanza
+from ibecard.age.strings import PLUGIN_PROGRAM, Recipient
+from ibecard.age.wrapped_key import STANZA_TYPE
 from ibecard.authority.folder import generate
 from ibecard.card import Trace
 from ibecard.card.errors import PinBlocked
@@ -20,7 +23,6 @@ from ibecard.ibe.public import weakness
 from ibecard.ibe.suites import DEFAULT_SUITE
 from ibecard.routes import pcsc
 from ibecard.routes.address import Address
-from ibecard.sender.recipients import Recipients, plugin_program
 from ibecard.util.errors import IbecardError
 from ibecard.util.text import counted
 
@@ -60,31 +62,39 @@ _Result = tuple[Status, str, str | None]
 
 
 def _plugin() -> Iterator[_Result]:
-    program = plugin_program()
-    message, encrypted, decrypted = b"doctor", io.BytesIO(), io.BytesIO()
-    opener = _Throwaway()
-    try:
-        encrypt_stream(io.BytesIO(message), encrypted, Recipients(["doctor"], opener.public, None))
-        decrypt_stream(io.BytesIO(encrypted.getvalue()), decrypted, opener)
-    except IbecardError as error:
-        raise IbecardError(f"{program} does not work: {error}", "install ibecard again") from None
-    yield "ok", f"{program} encrypts and decrypts", None
-    on_path = shutil.which(PROGRAM)
+    program = _installed_plugin()
+    if not _wraps_a_key(program):
+        raise IbecardError(f"{program} does not work", "install ibecard again")
+    yield "ok", f"{program} answers as age expects", None
+    on_path = shutil.which(PLUGIN_PROGRAM)
     if not on_path or not program.samefile(on_path):
         found = f"finds another plugin, {on_path}" if on_path else "will not find the plugin"
         yield "note", f"age itself {found}", f"put {program.parent} first on PATH"
 
 
-class _Throwaway:
-    """An authority in memory, which opens what was encrypted to `doctor`."""
+def _installed_plugin() -> Path:
+    """The one that came with this package, whatever PATH says."""
+    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
+    folders = [sysconfig.get_path("scripts", scheme) for scheme in schemes]
+    if found := shutil.which(PLUGIN_PROGRAM, path=os.pathsep.join([*folders, *os.get_exec_path()])):
+        return Path(found)
+    raise IbecardError(f"{PLUGIN_PROGRAM} is missing from {folders[0]}", "install ibecard again")
 
-    def __init__(self) -> None:
-        self.public, self._secrets = generate("", DEFAULT_SUITE, "bf", "none", insecure=False)
 
-    def unwrap(self, keys: list[WrappedKey]) -> bytes:
-        identity = self.public.identity(Label("doctor", keys[0].epoch))
-        key = self.public.ibe.extract(self._secrets.master, identity)
-        return self.public.ibe.decrypt(key, identity, keys[0].ciphertext)
+def _wraps_a_key(program: Path) -> bool:
+    public, _ = generate("", DEFAULT_SUITE, "bf", "none", insecure=False)
+    script = [
+        Stanza("add-recipient", (str(Recipient(public, "doctor")),)),
+        Stanza("wrap-file-key", (), bytes(FILE_KEY_BYTES)),
+        Stanza("done"),
+        Stanza("ok"),
+    ]
+    command, said = [str(program), "--age-plugin=recipient-v1"], b"".join(map(bytes, script))
+    try:
+        answer = subprocess.run(command, input=said, capture_output=True, timeout=60).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return answer.startswith(f"-> recipient-stanza 0 {STANZA_TYPE} {public.id} ".encode())
 
 
 def _age() -> Iterator[_Result]:

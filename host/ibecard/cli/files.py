@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from ibecard.age.files import encrypt_stream
 from ibecard.age.header import read_header
 from ibecard.age.wrapped_key import STANZA_TYPE, wrapped_keys
 from ibecard.card.errors import BadCiphertext, CardError
@@ -104,7 +103,7 @@ def encrypt(
         writing(output, file, force=force, private=False) as target,
         bar_for(file, source, target) as bar,
     ):
-        encrypt_stream(source, target, recipients, armor=armor, progress=bar.advance)
+        recipients.encrypt(source, target, armor=armor, progress=bar.advance)
 
 
 @click.command()

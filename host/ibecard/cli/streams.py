@@ -13,7 +13,8 @@ from typing import BinaryIO
 
 import click
 
-from ibecard.age.files import Opener, Writable, decrypt_stream
+from ibecard.age.files import Opener, decrypt_stream
+from ibecard.age.streams import Writable
 from ibecard.cli.options import files_in_use
 from ibecard.cli.progress import Bar
 from ibecard.util.errors import IbecardError

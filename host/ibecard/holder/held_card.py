@@ -8,7 +8,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-from ibecard.age.wrapped_key import FILE_KEY_BYTES, NoMatchingKey, WrappedKey, check_authority
+from ibecard.age.stanzas import FILE_KEY_BYTES
+from ibecard.age.wrapped_key import NoMatchingKey, WrappedKey, check_authority
 from ibecard.card import Card, KeyEntry, Policy, Renewal, Trace, check_pin
 from ibecard.card.errors import (
     BadCiphertext,

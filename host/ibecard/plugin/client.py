@@ -41,6 +41,10 @@ class Client:
     def tell(self, message: str | Exception) -> None:
         self.send("msg", body=_explain(message))
 
+    def warn(self, warning: str | None) -> None:
+        if warning:
+            self.tell(f"warning: {warning}")
+
     def fail(self, error: Exception, *culprit: object) -> None:
         self.send("error", *map(str, culprit), body=_explain(error))
 

@@ -3,6 +3,7 @@ import hashlib
 import io
 import os
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -14,7 +15,6 @@ import pyrage
 import pytest
 
 import ibecard
-from ibecard.age import files
 from ibecard.age.header import read_header
 from ibecard.age.wrapped_key import wrapped_keys
 from ibecard.cli import access
@@ -205,12 +205,20 @@ def test_a_pipe_is_never_read_for_the_pin(run):
     assert "set IBECARD_PIN" in run.fails(DECRYPT, stdin=Path("letter.age").read_bytes(), pin=None)
 
 
-def test_no_plugin_process_outlives_its_file(run, monkeypatch):
+def test_no_other_process_is_started(run, monkeypatch):
     run.card("alice")  # Any compiler has run by now.
-    waited, waitpid = [], os.waitpid
-    monkeypatch.setattr(os, "waitpid", lambda *child: waited.append(waitpid(*child)))
-    run(DECRYPT, stdin=run(f"{ENCRYPT} -r alice@example.org letter").stdout_bytes)
-    assert [status for _, status in waited] == [0, 0]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    monkeypatch.setattr(os, "putenv", None)
+    friend = pyrage.x25519.Identity.generate().to_public()
+    public, encrypted, plain = ibecard.PublicParameters.load("acme"), io.BytesIO(), io.BytesIO()
+    ibecard.encrypt(
+        io.BytesIO(b"hi"), encrypted, ["alice@example.org", str(friend)], public, epoch="2020"
+    )
+    with ibecard.Holder("emu:alice.card", os.environ["IBECARD_PIN"]) as holder:
+        ibecard.decrypt(io.BytesIO(encrypted.getvalue()), plain, holder)
+    monkeypatch.undo()
+    assert plain.getvalue() == b"hi"
+    assert resource.getrusage(resource.RUSAGE_CHILDREN) == before
 
 
 class FullDisk(io.BytesIO):
@@ -224,6 +232,9 @@ def test_a_failed_write_is_reported_as_such(run):
     public = ibecard.PublicParameters.load("acme")
     with Path("letter").open("rb") as source, pytest.raises(OSError, match="No space"):
         ibecard.encrypt(source, FullDisk(), "a", public)
+    friend = str(pyrage.x25519.Identity.generate().to_public())
+    with Path("letter").open("rb") as source, pytest.raises(OSError, match="No space"):
+        ibecard.encrypt(source, FullDisk(), friend)
     with (
         Path("letter.age").open("rb") as source,
         ibecard.Holder("emu:alice.card", os.environ["IBECARD_PIN"]) as holder,
@@ -269,15 +280,6 @@ def test_the_public_classes_offer_only_what_their_page_promises(run):
         for name in {*dir(holder), *dir(authority)}:
             assert name.startswith("_") or re.search(rf"[`.]{name}[`(]", page)
         assert holder.load_renewal(renewal) == [("alice@example.org", "2019")]
-
-
-@pytest.mark.parametrize("method", ["read", "write"])
-@pytest.mark.parametrize("line", [f"{ENCRYPT} -r a letter", f"{DECRYPT} letter.age"])
-def test_ctrl_c_inside_pyrage_is_not_taken_for_a_failure(run, monkeypatch, line, method):
-    monkeypatch.setattr(files._Streams, method, lambda *_: signal.raise_signal(signal.SIGINT))
-    before = listing()
-    assert run.fails(f"{line} -o out").strip() == "Aborted!"
-    assert listing() == before
 
 
 def test_a_pin_is_never_read_from_the_data_pipe(run, installed, monkeypatch):

@@ -90,7 +90,7 @@ def findings(run, options="", status=0):
 def test_doctor(run, monkeypatch):
     monkeypatch.setenv("PATH", "")
     for options, status, expected in [
-        ("", 0, "encrypts and decrypts"),
+        ("", 0, "answers as age expects"),
         ("", 0, "plugin note: age itself will not find the plugin -> put "),
         ("", 0, "readers note: "),
         ("--card pcsc:", 1, "readers problem: "),

@@ -1,10 +1,9 @@
 import os
 
-import pyrage
 import pytest
 from click.testing import CliRunner
 
-import cheap_passphrase
+from ibecard.age import passphrase
 from ibecard.build import javacard
 from ibecard.build.toolchain import BuildError
 from ibecard.cli import main
@@ -46,7 +45,7 @@ def ibecard(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IBECARD_PASSPHRASE", "passphrase")
     monkeypatch.setenv("IBECARD_PIN", "123456")
-    monkeypatch.setattr(pyrage.passphrase, "encrypt", cheap_passphrase.encrypt)
+    monkeypatch.setattr(passphrase, "WORK_FACTOR", 4)
 
     def run(line, status=0):
         result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
