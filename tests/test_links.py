@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 DOCS = sorted(ROOT.glob("docs/**/*.md"))
-PAGES = [ROOT / "README.md", *DOCS, *sorted(ROOT.glob("apdu-spec/**/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *DOCS, *sorted(ROOT.glob("apdu-spec/**/*.md"))]
 
 
 def prose(page):
