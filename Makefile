@@ -14,7 +14,10 @@ lint: $(UV)
 	$(RUN) --group lint ruff check
 	$(RUN) --group lint ruff format --check
 	$(RUN) --group lint mypy
+	@# One at a time: a folder such as bls12-381 is no package, so these modules share one name.
+	find card -path '*suites/*.py' -print0 | xargs -0 -n 1 $(RUN) --group lint mypy
 	$(RUN) --group lint lint-imports --no-cache --no-logo
+	$(RUN) --group lint python -m tools.layers
 	$(RUN) --group lint python -m tools.lint
 
 format: $(UV)

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "chips/chip.h"
 #include "chips/mips/devices.h"
 
 /*
@@ -76,16 +75,16 @@ static stop_reason write_flash(machine *m, uint32_t offset, uint32_t value)
     if (!erasing && m->flash_mode != FLASH_PROGRAM) {
         return STOP_BAD_STORE;
     }
-    if (erasing && offset % FLASH_PAGE_BYTES != 0) {
+    if (erasing && offset % m->page_bytes != 0) {
         return RUNNING;
     }
-    m->erase_counts[offset / FLASH_PAGE_BYTES] += erasing;
+    m->erase_counts[offset / m->page_bytes] += erasing;
     if (++m->flash_operations == m->cut_at) {
         m->stop_value = value;
         return STOP_POWER_CUT;
     }
     if (erasing) {
-        memset(m->flash.bytes + offset, 0xff, FLASH_PAGE_BYTES);
+        memset(m->flash.bytes + offset, 0xff, m->page_bytes);
     } else {
         uint32_t word;
         memcpy(&word, m->flash.bytes + offset, 4);

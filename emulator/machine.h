@@ -101,7 +101,7 @@ typedef struct {
     uint32_t stack_floor, lowest_sp, highest_sp;
     struct instruction *program; /* one for each word of code */
 
-    uint32_t flash_mode;
+    uint32_t flash_mode, page_bytes;
     uint64_t flash_operations, cut_at; /* power fails in operation number cut_at, counted from 1 */
     uint32_t *erase_counts;
 

@@ -5,7 +5,8 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from ibecard.build.coprocessor import BASES
+from ibecard.build.coprocessor import needs_coprocessor
+from ibecard.build.firmware import suites
 from ibecard.ibe.suites import FACTS
 from support import require_program
 
@@ -25,8 +26,8 @@ def _no_ambient_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
-@pytest.fixture(params=[name for name, facts in FACTS.items() if facts.research])
+@pytest.fixture(params=[name for name in suites() if FACTS[name].research])
 def research_suite(request):
-    if request.param in BASES:
+    if needs_coprocessor(request.param):
         require_program("verilator")
     return request.param

@@ -1,1 +1,1 @@
-"""Generators that the build runs, and the project's own checks."""
+"""The project's own checks, campaigns and figures. None of this ships."""

@@ -1,11 +1,8 @@
 """Turns apdu-spec/commands.toml into constants for C, Java and Python, and the reference page.
 
-python -m tools.apdu_spec CHIP FOLDER    writes apdu_spec.h
-python -m tools.apdu_spec java FOLDER    writes ApduSpec.java
-python -m tools.apdu_spec --update       rewrites the two files that are committed
+All four files are committed. `python -m tools.apdu_spec` rewrites them.
 """
 
-import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,7 +42,8 @@ def flat_constants() -> Iterator[tuple[str, int]]:
 
 
 def c_header() -> Iterator[str]:
-    yield from (f"/* {NOTICE} */", "#ifndef APDU_SPEC_H", "#define APDU_SPEC_H")
+    yield from (f"/* {NOTICE} */", "// clang-format off")
+    yield from ("#ifndef OS_APDU_SPEC_H", "#define OS_APDU_SPEC_H")
     yield f"#define AID_BYTES {len(AID)}"
     yield f"#define AID {', '.join(map(hex, AID))}"
     yield from (f"#define {name} {value:#x}" for name, value in flat_constants())
@@ -121,21 +119,14 @@ def text(lines: Iterator[str]) -> str:
 def committed_files() -> dict[Path, str]:
     return {
         ROOT / "host" / "ibecard" / "card" / "spec.py": text(python_module()),
+        ROOT / "card" / "os" / "apdu_spec.h": text(c_header()),
+        ROOT / "card" / "javacard" / "ibecard" / "ApduSpec.java": text(java_class()),
         ROOT / "apdu-spec" / "README.md": text(reference_page()),
     }
 
 
 def main() -> None:
-    match sys.argv[1:]:
-        case ["--update"]:
-            files = committed_files()
-        case ["java", folder]:
-            files = {Path(folder, "ApduSpec.java"): text(java_class())}
-        case [_, folder]:
-            files = {Path(folder, "apdu_spec.h"): text(c_header())}
-        case _:
-            sys.exit(__doc__)
-    for path, content in files.items():
+    for path, content in committed_files().items():
         path.write_text(content, encoding="utf-8")
 
 

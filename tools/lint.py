@@ -6,17 +6,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from ibecard.build import firmware, javacard
-from ibecard.build.toolchain import SOURCES
-
-# The portable build comes first: it has the C that the others replace by assembly.
-_TARGETS = {
-    "native": [],
-    "smartmips": ["--target=mipsel-none-elf", "-ffreestanding"],
-    "arm9": ["--target=arm-none-eabi", "-ffreestanding"],
-}
+from ibecard.build.card_gen import SOURCES
 
 Command = list[str | Path]
 
@@ -26,11 +20,14 @@ def _tracked(*patterns: str) -> list[Path]:
     return [SOURCES / line for line in listing.splitlines()]
 
 
-def _images() -> Iterator[firmware.Image]:
+def _recipes() -> Iterator[firmware.Recipe]:
+    """The portable builds come first: they have the C that the others replace by assembly."""
     suites = sorted(firmware.suites(), key=lambda suite: suite != firmware.DEFAULT_SUITE)
-    for chip in _TARGETS:
-        for suite in suites:
-            yield firmware.Image(suite, chip, lab=True)
+    chips = map(firmware.chip_manifest, firmware.chips())
+    with_lab = (True, False) if (SOURCES / "card/research").is_dir() else (False,)
+    for chip in sorted(chips, key=lambda chip: chip.core != "library"):
+        for suite, lab in product(suites, with_lab):
+            yield firmware.Image(suite, chip.name, lab).recipe()
 
 
 def _tidy(path: Path, flags: list[str]) -> Command:
@@ -40,14 +37,15 @@ def _tidy(path: Path, flags: list[str]) -> Command:
 def _tidy_commands(scratch: Path) -> Iterator[Command]:
     waiting = set(_tracked("*.c"))
     default_flags: list[str] = []
-    for image in _images():
-        generated = scratch / f"{image.suite}-{image.chip}"
-        if sources := waiting.intersection(image.sources(generated)):
+    for recipe in _recipes():
+        generated = scratch / recipe.name
+        if sources := waiting.intersection(recipe.sources(generated)):
             generated.mkdir()
-            image.generate(generated)
-            flags = [flag for flag in image.compile_flags(generated) if flag[:2] in ("-D", "-I")]
+            recipe.generate(generated)
+            flags = [flag for flag in recipe.compile_flags(generated) if flag[:2] in ("-D", "-I")]
             default_flags = default_flags or flags
-            yield from (_tidy(path, flags + _TARGETS[image.chip]) for path in sorted(sources))
+            flags = [*flags, *recipe.chip.export.flags, *recipe.chip.flags]
+            yield from (_tidy(path, flags) for path in sorted(sources))
             waiting -= sources
     # The rest runs on the build machine: the simulator, bridges and test programs.
     flags = [*default_flags, f"-I{SOURCES / 'emulator'}", *javacard.jni_flags()]

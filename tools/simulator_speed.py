@@ -2,7 +2,7 @@
 
 import time
 
-from ibecard.emulator.machine import CHIPS
+from ibecard.build.firmware import simulated_chips
 from ibecard.lab.throwaway import PIN
 from tools.campaigns.specimen import Specimen
 
@@ -22,5 +22,5 @@ def instructions_per_second(chip: str) -> float:
 
 
 if __name__ == "__main__":
-    for name in CHIPS:
+    for name in simulated_chips():
         print(f"{name}: {instructions_per_second(name) / 1e6:.0f} million instructions a second")

@@ -13,11 +13,11 @@ class WheelHook(BuildHookInterface):  # type: ignore[misc]
         if version == "editable":
             return  # A checkout builds on first use, and again after each edit.
         sys.path.insert(0, str(Path(self.root, "host")))
-        from ibecard.build import firmware, simulator, toolchain
+        from ibecard.build import card_gen, firmware, simulator, toolchain
 
         include = build_data["force_include"]
         for path in toolchain.source_files(toolchain.SOURCE_FOLDERS):
-            include[str(path)] = f"ibecard/_sources/{path.relative_to(toolchain.SOURCES)}"
+            include[str(path)] = f"ibecard/_sources/{path.relative_to(card_gen.SOURCES)}"
         for path in firmware.Image().build(), simulator.build():
             include[str(path)] = f"ibecard/_prebuilt/{path.name}"
 

@@ -1,5 +1,7 @@
 /*
  * All that the card needs from a chip. A chip's start-up code calls os/card.h in return.
+ *
+ * The build defines FLASH_PAGE_BYTES and FLASH_DATA_PAGES, from chip.toml.
  */
 #ifndef CHIPS_CHIP_H
 #define CHIPS_CHIP_H
@@ -8,10 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Of the 256 KB of flash, 101 KB hold code and the rest are data pages. */
-#define FLASH_PAGE_BYTES 1024
 #define FLASH_PAGE_WORDS (FLASH_PAGE_BYTES / 4)
-#define FLASH_DATA_PAGES 155
 
 /* The data pages, readable as memory. An erased word is 0xffffffff. */
 const uint32_t *chip_flash(void);

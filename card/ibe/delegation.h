@@ -16,11 +16,7 @@
 #include "sym/sha256.h"
 
 /* Only re-encryption stands between a wrong answer and the plaintext in the blinded mode. */
-#ifdef IBE_NO_REENCRYPTION
-#define IBE_HAS_BLINDED false
-#else
-#define IBE_HAS_BLINDED true
-#endif
+#define IBE_HAS_BLINDED SUITE_REENCRYPTS
 
 #ifndef SUITE_PACKED_KEY_WORDS
 #define SUITE_PACKED_KEY_WORDS (sizeof(suite_key) / sizeof(uint32_t))

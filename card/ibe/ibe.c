@@ -1,7 +1,7 @@
 #include "ibe/ibe.h"
 
 #include "ibe/scheme.h"
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 bool ibe_key_is_valid(const ibe_key *key)
 {
@@ -35,18 +35,3 @@ size_t ibe_decrypt(uint8_t message[IBE_MAX_MESSAGE_BYTES], const ibe_key *key,
     suite_pair(&value, key->material, key->lines, &u);
     return scheme_finish(message, key, ciphertext, length, &u, &value);
 }
-
-#ifdef LAB_IMAGE
-bool ibe_lab_pair(uint8_t value[SUITE_VALUE_BYTES], const ibe_key *key,
-                  const uint8_t point[SUITE_POINT_BYTES])
-{
-    suite_point decoded;
-    if (!suite_point_decode(&decoded, point)) {
-        return false;
-    }
-    suite_value paired;
-    suite_pair(&paired, key->material, key->lines, &decoded);
-    suite_value_encode(value, &paired);
-    return true;
-}
-#endif

@@ -64,10 +64,4 @@ size_t ibe_decapsulate(uint8_t out[IBE_MAX_MESSAGE_BYTES], size_t wanted, const 
                        const uint8_t *point, size_t length);
 #endif
 
-#ifdef LAB_IMAGE
-/* The raw pairing of a key with an encoded point; false for a bad point. The two may overlap. */
-bool ibe_lab_pair(uint8_t value[SUITE_VALUE_BYTES], const ibe_key *key,
-                  const uint8_t point[SUITE_POINT_BYTES]);
-#endif
-
 #endif

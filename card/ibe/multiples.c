@@ -1,5 +1,7 @@
 /*
- * One loop serves all cases. The scalar is cut into digits, which an endomorphism weighs, so they
+ * GLV/GLS decomposition and a signed Lim-Lee comb, in one loop.
+ *
+ * The scalar is cut into digits, which an endomorphism weighs, so they
  * share their doublings. Each bit stands for +1 or -1. A few bits at a time, the teeth, pick one of
  * the signed sums of as many multiples of the base, and a table holds the half of those sums in
  * which the last tooth is positive.

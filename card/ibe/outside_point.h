@@ -5,7 +5,7 @@
 #ifndef IBE_OUTSIDE_POINT_H
 #define IBE_OUTSIDE_POINT_H
 
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 /* Takes an encoding or a witness. False unless the point has order r. */
 bool outside_point_read(suite_point *b, const uint8_t *in, size_t length, bool witnessed);

@@ -6,7 +6,7 @@
 #define IBE_PUBLIC_POINT_H
 
 #include "ibe/ibe.h"
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 void public_point_multiply(suite_point *out, const ibe_key *key,
                            const uint8_t scalar[SUITE_SCALAR_BYTES]);

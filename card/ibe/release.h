@@ -4,7 +4,7 @@
 #ifndef IBE_RELEASE_H
 #define IBE_RELEASE_H
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 /*
  * If both verdicts are true, copies the plaintext to `message` and returns its length. If not,

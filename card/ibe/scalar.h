@@ -7,7 +7,7 @@
 #ifndef IBE_SCALAR_H
 #define IBE_SCALAR_H
 
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 /* At least eight bits to spare, for carries and a sign. */
 #define SCALAR_WORDS (SUITE_SCALAR_BYTES / 4 + 1)

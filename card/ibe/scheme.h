@@ -5,7 +5,7 @@
 #define IBE_SCHEME_H
 
 #include "ibe/ibe.h"
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 /* Checks all of a ciphertext that is public but its point's order, and decodes that point. */
 bool scheme_read(suite_point *u, const uint8_t *ciphertext, size_t length);
@@ -20,12 +20,5 @@ bool scheme_takes_length(size_t length);
 size_t scheme_finish(uint8_t message[IBE_MAX_MESSAGE_BYTES], const ibe_key *key,
                      const uint8_t *ciphertext, size_t length, const suite_point *u,
                      const suite_value *value);
-
-#ifdef LAB_IMAGE
-/* Only in fujisaki_okamoto.c, for measurement. The ciphertext may overlap no input. */
-void boneh_franklin_encrypt(uint8_t *ciphertext, const uint8_t hashed_identity[SUITE_KEY_BYTES],
-                            const suite_point *master_public, const uint8_t *sigma_and_message,
-                            size_t message_bytes);
-#endif
 
 #endif

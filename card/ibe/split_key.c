@@ -3,23 +3,17 @@
 #include "ibe/multiples.h"
 #include "ibe/outside_point.h"
 
-#ifdef SUITE_SYMMETRIC
-#define HAS_SPLIT_KEYS false
-#else
-#define HAS_SPLIT_KEYS true
-#endif
-
 bool split_key_is_valid(const uint8_t x[SUITE_SCALAR_BYTES])
 {
     ibe_scalar half;
-    return HAS_SPLIT_KEYS && scalar_decode(&half, x);
+    return !SUITE_SYMMETRIC && scalar_decode(&half, x);
 }
 
 bool split_key_multiply(uint8_t *point, size_t length, bool witnessed,
                         const uint8_t x[SUITE_SCALAR_BYTES])
 {
     suite_point b;
-    if (!HAS_SPLIT_KEYS || !outside_point_read(&b, point, length, witnessed)) {
+    if (SUITE_SYMMETRIC || !outside_point_read(&b, point, length, witnessed)) {
         return false;
     }
     ibe_scalar half;

@@ -5,7 +5,7 @@
 #ifndef IBE_SPLIT_KEY_H
 #define IBE_SPLIT_KEY_H
 
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 /* Whether x lies in 1 .. r - 1. Never on a symmetric pairing, where B = A/x would get A back. */
 bool split_key_is_valid(const uint8_t x[SUITE_SCALAR_BYTES]);

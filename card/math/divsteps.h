@@ -1,5 +1,5 @@
 /*
- * Inversion by Bernstein and Yang's division steps, in their half-delta form.
+ * Inversion by Bernstein-Yang safegcd: division steps, in their half-delta form.
  *
  * (f, g) goes from (p, a) to (+-1, 0), while d a = f c and e a = g c modulo p. Thirty steps at a
  * time are worked out on the low limbs alone, and then applied to all four numbers as a matrix.
@@ -9,7 +9,8 @@
 #ifndef MATH_DIVSTEPS_H
 #define MATH_DIVSTEPS_H
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
+#include "base/compiler.h"
 
 #define BITS 30
 #define LOW  ((1 << BITS) - 1)
@@ -33,7 +34,7 @@ typedef struct {
 /* Each multiplication is followed by a nop, which hides the multiplier's early-out. */
 static inline int64_t dot(int32_t a, int32_t x, int32_t b, int32_t y, int32_t c, int32_t z)
 {
-#ifdef __mips__
+#if defined(KERNELS_SMARTMIPS) || defined(KERNELS_MIPS32R2)
     uint32_t low;
     uint32_t high;
     __asm__("mult %2, %3; nop; madd %4, %5; nop; madd %z6, %z7; nop; mflo %0; mfhi %1"
@@ -53,7 +54,7 @@ static uint32_t thirty_steps(transition *t, uint32_t zeta, uint32_t f, uint32_t 
     uint32_t v = 0;
     uint32_t q = 0;
     uint32_t r = 1;
-#pragma clang loop unroll_count(3)
+    LOOP(unroll_count(3))
     for (int i = 0; i < BITS; i++) {
         const mask odd = opaque(0U - (g & 1));
         const mask swap = odd & (uint32_t)((int32_t)zeta >> 31);

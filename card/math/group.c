@@ -1,5 +1,7 @@
 #include "math/group.h"
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 
 static uint32_t bit_at(const uint8_t *scalar, size_t bytes, size_t position)
@@ -115,12 +117,12 @@ void words_lookup(void *out, const void *table, size_t words, size_t count, uint
         const uint32_t *from = column + done;
         for (uint32_t i = 0; i < count; i++, from += words) {
             const mask wanted = mask_if_zero(i ^ index);
-#pragma clang loop unroll(full)
+            LOOP(unroll(full))
             for (size_t j = 0; j < 8; j++) {
                 found[j] |= from[j] & wanted;
             }
         }
-#pragma clang loop unroll(full)
+        LOOP(unroll(full))
         for (size_t j = 0; j < 8; j++) {
             to[done + j] = found[j];
         }

@@ -8,13 +8,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 #define ENDOMORPHISM_MAX_PARTS 4
 
 /*
  * A cheap map that multiplies the subgroup of order r by an even number, the radix, or by its
- * negative. In that base a scalar has `parts` digits, none longer than the radix.
+ * negative. In that base a scalar has `parts` digits, none longer than the radix: the GLV
+ * method on the curve, and GLS where the map is a Frobenius.
  */
 typedef struct {
     void (*apply)(void *out, const void *a); /* may work in place */
@@ -60,7 +61,8 @@ void group_multiply(const group *law, void *out, const void *base, const uint8_t
 void group_multiply_public(const group *law, void *out, const void *base, const uint8_t *scalar,
                            size_t scalar_bytes);
 
-/* A signed comb for one base; tools/comb.py says which multiples of it the tables hold. */
+/* A signed Lim-Lee comb for one base; card/gen/comb.py says which multiples of it the tables hold.
+ */
 typedef struct {
     const group *law;
     uint8_t teeth, tables, spacing;

@@ -6,10 +6,10 @@
 
 #include <stdbool.h>
 
+#include "base/bytes.h"
 #include "os/channel.h"
 #include "os/dispatch.h"
 #include "os/verdict.h"
-#include "sym/bytes.h"
 
 #define HEADER_BYTES  4
 #define MAX_DATA      255

@@ -8,20 +8,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "apdu_spec.h"
+#include "base/bytes.h"
 #include "ibe/ibe.h"
+#include "os/apdu_spec.h"
 #include "os/layout.h"
-#include "sym/bytes.h"
-
-#ifdef LAB_IMAGE
-#include "lab/lab.h"
-#endif
 
 #define CLA_PROPRIETARY 0x80
 #define CLA_CHAINED     0x10
 #define CLA_SECURE      0x04
 
 #define KEY_RECORD_MAX_BYTES (sizeof(key_record) + IDENTITY_MAX_BYTES + IBE_MAX_MATERIAL_BYTES)
+
+/* A lab request: a name and two values, or an RSA-1024 key in CRT form and a ciphertext. */
+#define LAB_BUFFER_BYTES (64 + (SUITE_VALUE_BYTES > 256 ? 2 * SUITE_VALUE_BYTES : 512))
 
 /* All commands and responses share one buffer, as long as the longest of these. */
 typedef union {

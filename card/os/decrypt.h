@@ -8,8 +8,7 @@
 
 handler decrypt_on_card;
 
-#ifdef LAB_IMAGE
+/* Only a lab image defines these. */
 handler decrypt_lab_pair, decrypt_lab_run;
-#endif
 
 #endif

@@ -33,10 +33,12 @@ static const struct {
     SERVE(CHANGE_SECRET, pin_change),
     SERVE(UNBLOCK, pin_unblock),
     SERVE(DECRYPT, decrypt_on_card),
+#ifndef WITHOUT_DELEGATION
     SERVE(PREPARE, modes_prepare),
     SERVE(QUERY, modes_query),
     SERVE(ANSWER, modes_answer),
     SERVE(MULTIPLY, modes_multiply),
+#endif
     SERVE(SET_LINES, keys_set_lines),
     SERVE(DELETE_KEY, keys_delete),
     SERVE(RENEW, renewal_load),

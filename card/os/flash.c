@@ -1,7 +1,7 @@
 #include "os/flash.h"
 
+#include "base/bytes.h"
 #include "chips/chip.h"
-#include "sym/bytes.h"
 
 bool flash_is_erased(const uint32_t *first_page, size_t pages)
 {

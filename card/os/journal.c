@@ -1,8 +1,8 @@
 #include "os/journal.h"
 
+#include "base/bytes.h"
 #include "os/flash.h"
 #include "os/tries.h"
-#include "sym/bytes.h"
 #include "sym/sha256.h"
 
 #define BLANK_KEY_VERSION 0xff

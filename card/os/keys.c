@@ -87,8 +87,14 @@ static status add_lines(ibe_key *key, size_t slot)
     ibe_write_lines(key, write_words, &writer);
     const uint8_t policy = keys_record(slot)->policy;
     if (policy & (POLICY_DELEGATED | POLICY_BLINDED)) {
+#ifdef WITHOUT_DELEGATION
+        /* Other firmware stored this key, and would trust a table that lacks its second part. */
+        journal_sweep();
+        return SW_FORBIDDEN_BY_POLICY;
+#else
         key->lines = writer.table;
         delegation_write_table(key, policy & POLICY_DELEGATED, write_words, &writer);
+#endif
     }
     if (writer.failed) {
         journal_sweep();

@@ -13,9 +13,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "apdu_spec.h"
 #include "chips/chip.h"
 #include "ibe/delegation.h"
+#include "os/apdu_spec.h"
 #include "sym/aes.h"
 
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))

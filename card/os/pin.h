@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
+#include "base/bytes.h"
 #include "os/command.h"
-#include "sym/bytes.h"
 
 mask pin_is_verified(void);
 void pin_forget(void);

@@ -77,8 +77,12 @@ const uint8_t *upload_record(size_t *length)
 
 static bool is_policy(uint8_t policy)
 {
+#ifdef WITHOUT_DELEGATION
+    return policy == 0 || policy == POLICY_DECAPSULATE;
+#else
     const uint8_t further = POLICY_DELEGATED | (IBE_HAS_BLINDED ? POLICY_BLINDED : 0);
     return (policy & ~further) == 0 || policy == POLICY_SPLIT_KEY || policy == POLICY_DECAPSULATE;
+#endif
 }
 
 static bool is_valid_key(size_t slot, size_t length)
@@ -91,9 +95,11 @@ static bool is_valid_key(size_t slot, size_t length)
     }
     ibe_key key;
     keys_read(&key, slot);
+#ifndef WITHOUT_DELEGATION
     if (record->policy == POLICY_SPLIT_KEY) {
         return length == public_length + SUITE_SCALAR_BYTES && split_key_is_valid(key.material);
     }
+#endif
     return length == public_length + ibe_material_bytes(key.scheme) && ibe_key_is_valid(&key);
 }
 

@@ -7,7 +7,7 @@
 #ifndef OS_VERDICT_H
 #define OS_VERDICT_H
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 /* Keeps the compiler from merging a function's work with its caller's, or two calls of it. */
 #define SEPARATE __attribute__((noinline))

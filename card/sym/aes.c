@@ -1,5 +1,7 @@
 #include "sym/aes.h"
 
+#include "base/compiler.h"
+
 /* Byte j of a block lies in row j % 4 and column j / 4, so a plane has a nibble for each column. */
 #define ALL_BYTES 0xffffU
 #define FIRST_ROW 0x1111U
@@ -47,7 +49,7 @@ __attribute__((noinline)) static void multiply(aes_planes *out, const aes_planes
     aes_planes sum = {{0}};
     for (unsigned i = 8; i-- > 0;) {
         sum = times_x(sum);
-#pragma clang loop unroll(full) /* keeps the sum in registers */
+        LOOP(unroll(full)) /* keeps the sum in registers */
         for (unsigned j = 0; j < 8; j++) {
             sum.plane[j] ^= a->plane[j] & b->plane[i];
         }
@@ -84,10 +86,10 @@ static void invert(aes_planes *a)
 static inline void affine(aes_planes *state, unsigned taps, unsigned constant)
 {
     const aes_planes in = *state;
-#pragma clang loop unroll(full)
+    LOOP(unroll(full))
     for (unsigned i = 0; i < 8; i++) {
         uint32_t sum = (constant >> i & 1U) * ALL_BYTES;
-#pragma clang loop unroll(full)
+        LOOP(unroll(full))
         for (unsigned rotation = 0; rotation < 8; rotation++) {
             sum ^= taps >> rotation & 1U ? in.plane[(i - rotation) % 8] : 0;
         }

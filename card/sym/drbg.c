@@ -1,6 +1,6 @@
 #include "sym/drbg.h"
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 #define INNER_PAD 0x36
 #define OUTER_PAD 0x5c

@@ -1,6 +1,6 @@
 #include "sym/md.h"
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 void md_init(md_hash *hash, const uint32_t initial_state[8])
 {

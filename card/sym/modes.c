@@ -1,6 +1,6 @@
 #include "sym/modes.h"
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 #define PADDING 0x80
 

@@ -1,7 +1,7 @@
 #include "sym/random.h"
 
+#include "base/bytes.h"
 #include "chips/chip.h"
-#include "sym/bytes.h"
 #include "sym/drbg.h"
 
 /* Two samples give the DRBG its 384 bits if a byte of noise has 4 bits of min-entropy. */

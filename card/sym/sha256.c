@@ -1,6 +1,7 @@
 #include "sym/sha256.h"
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
+#include "base/compiler.h"
 
 /* The first 32 bits of the fractional parts of the square roots of the first 8 primes... */
 static const uint32_t initial_state[8] = {
@@ -19,7 +20,7 @@ static const uint32_t round_constants[64] = {
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 };
 
-#ifdef CHIP_SMARTMIPS
+#ifdef KERNELS_SMARTMIPS
 /* SmartMIPS has the ROTR of Release 2, which the compiler does not know. */
 #define ROTATE(x, count)                                                                           \
     __extension__({                                                                                \
@@ -60,7 +61,7 @@ static void compress(sha256 *hash)
     uint32_t *state = hash->state;
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
-#pragma clang loop unroll(disable)
+    LOOP(unroll(disable))
     for (size_t i = 0; i < 64; i += 8) {
         ROUND(a, b, c, d, e, f, g, h, i);
         ROUND(h, a, b, c, d, e, f, g, i + 1);

@@ -1,6 +1,6 @@
 #include "sym/sm3.h"
 
-#include "sym/bytes.h"
+#include "base/bytes.h"
 
 static const uint32_t initial_state[8] = {
     0x7380166f, 0x4914b2b9, 0x172442d7, 0xda8a0600, 0xa96f30bc, 0x163138aa, 0xe38dee4d, 0xb0fb0e4e,

@@ -40,7 +40,7 @@ def write_elf(path, words, data=bytes(64)):
 def compile_program(folder, source, chip="mips32", *flags):
     """Compile C whose entry point is `start`, where the linker puts it by default."""
     (folder / "program.c").write_text(source, encoding="utf-8")
-    compile_flags = Image(chip=chip).compile_flags(folder)
+    compile_flags = Image(chip=chip).recipe().compile_flags(folder)
     link_flags = "-nostdlib", "-Wl,-e,start", "-Wl,--no-gc-sections"
     cc(*compile_flags, *link_flags, *flags, folder / "program.c", "-o", folder / "program.elf")
     return folder / "program.elf"

@@ -2,10 +2,12 @@
 
 import struct
 
+from gen.kernels import Kernels
+from gen.prime.field import REDUCED
+from ibecard.build.card_gen import SOURCES
 from ibecard.build.firmware import Image
-from ibecard.build.toolchain import SOURCES, cc
+from ibecard.build.toolchain import cc
 from ibecard.emulator.machine import Machine
-from tools.prime.field import REDUCED
 
 CARD = SOURCES / "card"
 
@@ -24,11 +26,12 @@ class PrimeField:
         self.field, self.p = unit.field, unit.field.p
         unit.write(folder)
         (folder / "run_steps.c").write_text(RUN_STEPS, encoding="utf-8")
-        patterns = ["math/prime/*.c", "math/group.c", "sym/bytes.c", "chips/mips/memory.c"]
+        patterns = ["math/prime/*.c", "math/group.c", "base/bytes.c", "chips/memory.c"]
         written = [path for each in [*patterns, *(sources or [])] for path in CARD.glob(each)]
-        chip = "mips32" if self.field.chip == "mips32" else "smartmips"
-        link = "-nostdlib", "-Wl,-T,card/chips/mips/link.ld", "-Wl,-e,run_steps"
-        flags = *Image(chip=chip).compile_flags(folder), *link, "-Wl,--no-gc-sections"
+        chip = "mips32" if self.field.kernels == Kernels.MIPS32R2 else "smartmips"
+        recipe = Image(chip=chip).recipe()
+        link = "-nostdlib", "-T", recipe.chip.link_script, "-Wl,-e,run_steps"
+        flags = *recipe.compile_flags(folder), *link, "-Wl,--no-gc-sections"
         cc(*flags, *written, *folder.glob("*.[cS]"), "-o", folder / "field.elf")
         self.machine = Machine(folder / "field.elf", chip)
 

@@ -8,11 +8,19 @@ from pathlib import Path
 
 import pytest
 
+from ibecard.build.firmware import suite_manifest
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
 def vectors(name):
     return json.loads((ROOT / "tests" / "vectors" / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def formulas(suite):
+    """A suite's formulas.py, whose folder need not have a Python name."""
+    folder = suite_manifest(suite).folder.relative_to(ROOT / "card")
+    return importlib.import_module(".".join([*folder.parts, "formulas"]))
 
 
 def public_data(name):

@@ -1,5 +1,5 @@
 /* The card's own pairing, as a program for Linux: it writes e(key, point) and exits. */
-#include "suites/suite.h"
+#include "pairing/suite.h"
 
 extern const uint8_t key[], encoded_point[]; /* written by the test */
 

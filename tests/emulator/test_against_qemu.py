@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ibecard.build.firmware import Image
-from ibecard.build.toolchain import SOURCES, cc
+from ibecard.build.toolchain import cc
 from ibecard.lab.run import run
 from mips_programs import CODE, DATA, SYSCALL, i_type, load_constant, r_type, write_elf
 from support import require_program, vectors
@@ -109,8 +109,8 @@ def test_random_programs(qemu, tmp_path, seed):
 
 def test_the_real_pairing(qemu, tmp_path):
     case, image = vectors("bf-bls12-381")["valid"][0], Image(chip="mips32")
-    generated = image._generated()
-    sources = [path for path in image.sources(generated) if path.parent.name not in ("os", "mips")]
+    recipe, generated = image.recipe(), image.generated()
+    sources = [path for path in recipe.sources(generated) if path.parent.name not in ("os", "mips")]
     (tmp_path / "case.c").write_text(
         "".join(
             f"const unsigned char {name}[] = {{{','.join(map(str, bytes.fromhex(case[field])))}}};"
@@ -118,10 +118,10 @@ def test_the_real_pairing(qemu, tmp_path):
         )
     )
     cc(
-        *image.compile_flags(generated),
+        *recipe.compile_flags(generated),
         *("-nostdlib", "-Wl,-e,start", "-Wl,--gc-sections"),
         tmp_path / "case.c",
-        *(HERE / "pairing_program.c", SOURCES / "card/chips/mips/memory.c", *sources),
+        *(HERE / "pairing_program.c", *sources),
         *("-o", tmp_path / "elf"),
     )
     ours = run(tmp_path / "elf")

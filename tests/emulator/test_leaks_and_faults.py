@@ -5,16 +5,18 @@ from pathlib import Path
 
 import pytest
 
+from ibecard.build.card_gen import SOURCES
 from ibecard.build.firmware import Image
-from ibecard.build.toolchain import SOURCES, cc
+from ibecard.build.toolchain import cc
 from ibecard.card import Policy
+from images import MIPS_CHIPS
 from tools.campaigns import faults, leaks
 from tools.campaigns.attacks import Target
 from tools.campaigns.blinding import Blinding
 from tools.campaigns.judge import Judge
 
 
-@pytest.mark.parametrize("chip", ["smartmips", "mips32"])
+@pytest.mark.parametrize("chip", MIPS_CHIPS)
 def test_nothing_observable_depends_on_a_secret(chip):
     assert leaks.run(whole=False, seed=0, chip=chip)["instructions compared"] > 100_000_000
 
@@ -25,10 +27,9 @@ def test_no_skipped_instruction_pays(suite):
 
 
 def build_with(elf, name, flawed):
-    image = Image()
-    generated = image._generated()
-    sources = [flawed if path.name == name else path for path in image.sources(generated)]
-    cc(*image.compile_flags(generated), *image._setting("link_flags"), *sources, "-o", elf)
+    recipe, generated = Image().recipe(), Image().generated()
+    sources = [flawed if path.name == name else path for path in recipe.sources(generated)]
+    cc(*recipe.compile_flags(generated), *recipe.link_flags(), *sources, "-o", elf)
     return elf
 
 

@@ -7,7 +7,7 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from ibecard.build.toolchain import SOURCES
+from ibecard.build.card_gen import SOURCES
 from ibecard.cli import main
 from ibecard.emulator.counts import Counts
 from ibecard.emulator.library import Stop
@@ -45,7 +45,7 @@ uint32_t start(void) { return recurse(20) + look_up(total & 3); }
 
 @pytest.fixture(scope="module")
 def elf(tmp_path_factory):
-    memory = SOURCES / "card/chips/mips/memory.c"
+    memory = SOURCES / "card/chips/memory.c"
     return compile_program(tmp_path_factory.mktemp("program"), SOURCE, "mips32", memory)
 
 

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from ibecard.cli.lab import lab
 from ibecard.ibe.suites import get_suite
+from images import CHIPS_WITHOUT_EXTRAS
 from support import require_program
 
 SUITE = get_suite("bls12-381")
@@ -53,7 +54,7 @@ def test_the_host_agrees(cases):
         assert SUITE.pair(key, point) == value
 
 
-@pytest.mark.parametrize("chip", ["smartmips", "mips32", "native"])
+@pytest.mark.parametrize("chip", CHIPS_WITHOUT_EXTRAS)
 @pytest.mark.parametrize("options", [[], ["--no-lines"]], ids=["lines", "no lines"])
 def test_the_card_agrees(cases, chip, options):
     for key, point, value in cases:

@@ -30,21 +30,21 @@ _BLANK, _ISSUED = b"\0", b"\1"
 
 
 def build(suite: str) -> Path:
-    image = Image(suite, "native")
+    recipe = Image(suite, "native").recipe()
 
     def make(output: Path) -> None:
         folder = output.parent
-        image.generate(folder)
+        recipe.generate(folder)
         (folder / "guided").write_text(_GUIDED, encoding="utf-8")
         (folder / "unguided").write_text(_UNGUIDED, encoding="utf-8")
-        sources = [path for path in image.sources(folder) if path.name != "chip.c"]
-        flags = [flag for flag in image.compile_flags(folder) if flag.startswith(("-D", "-I"))]
+        sources = [path for path in recipe.sources(folder) if path not in recipe.chip.sources]
+        flags = [flag for flag in recipe.compile_flags(folder) if flag.startswith(("-D", "-I"))]
         flags += "-std=c11", "-O1", "-gline-tables-only", "-w"
         flags += "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"
         flags += "-fsanitize-coverage-allowlist=guided", "-fsanitize-coverage-ignorelist=unguided"
         subprocess.run(["clang", *flags, *sources, _TARGET, "-o", output], cwd=folder, check=True)
 
-    return cached(f"{suite}-fuzzer", ("apdu-spec", "card", "tools"), make)
+    return cached(f"{suite}-fuzzer", ("card", "tools/campaigns/fuzz*"), make)
 
 
 def _step(action: int, header: str = "", data: bytes = b"") -> bytes:

@@ -49,7 +49,7 @@ def check(image: Image, stories: int, seed: int, *, modes: bool = False) -> Figu
 
 
 def _timing_leak(a: Observation, b: Observation) -> str | None:
-    timed = a.replay.core.machine.chip == "smartmips"
+    timed = a.replay.core.machine.has_smartmips
     if a.addresses == b.addresses and (
         not timed or (a.operands, a.counts) == (b.operands, b.counts)
     ):

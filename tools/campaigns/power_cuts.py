@@ -18,7 +18,6 @@ from ibecard.card.errors import WrongPin
 from ibecard.card.link import Command
 from ibecard.card.scp03 import SecureChannel, encrypt_block
 from ibecard.card.spec import Ins, Secret
-from ibecard.emulator.memory import PAGE_BYTES
 from ibecard.emulator.mips import PowerCut
 from ibecard.lab.throwaway import PIN, PUK
 from tools.campaigns import Figures
@@ -59,7 +58,7 @@ class Campaign(Specimen):
         renewal = self.renewal(1, b"first", b"third", b"fourth")
 
         yield Scenario("first power-up", blank, partial(self.restore, new_chip))
-        stale = with_other_tag(issued, LINES_TAG_OFFSET)
+        stale = with_other_tag(issued, self.page_bytes, LINES_TAG_OFFSET)
         yield Scenario("outdated lines", self._after(stale), partial(self.restore, stale))
         yield Scenario("set-up", blank, self.set_up)
         yield Scenario("load a key", issued, lambda: self.load(b"x" * 274))
@@ -128,9 +127,9 @@ class Campaign(Specimen):
 
     def _state(self) -> State:
         info = self.card.info()
-        pages = bytearray(self.flash)
+        pages, size = bytearray(self.flash), self.page_bytes
         for page in LOG_PAGES:
-            pages[page * PAGE_BYTES : (page + 1) * PAGE_BYTES] = bytes(PAGE_BYTES)
+            pages[page * size : (page + 1) * size] = bytes(size)
         return State(bytes(pages), info.pin_tries, info.puk_tries)
 
     def _count(self, act: Callable[[], object]) -> int:

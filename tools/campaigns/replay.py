@@ -13,7 +13,7 @@ _WINDOW_BYTES = 8
 
 
 def core_of(card: EmulatedCard) -> MipsCore:
-    assert isinstance(card.core, MipsCore), "this campaign needs the chip smartmips or mips32"
+    assert isinstance(card.core, MipsCore), "this campaign needs a chip on the MIPS simulator"
     return card.core
 
 

@@ -3,10 +3,9 @@
 import hashlib
 import random
 
-from ibecard.build.firmware import DEFAULT_CHIP, DEFAULT_SUITE, Image
+from ibecard.build.firmware import DEFAULT_CHIP, DEFAULT_SUITE, Image, chip_manifest
 from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyEntry, KeyRecord, Policy, Renewal
 from ibecard.card.records import ON_CARD_ONLY
-from ibecard.emulator.memory import PAGE_BYTES
 from ibecard.emulator.mips import MipsCore
 from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import PIN, PUK
@@ -26,6 +25,7 @@ class Specimen:
     def __init__(self, suite: str = DEFAULT_SUITE, chip: str = DEFAULT_CHIP, seed: int = 0) -> None:
         choose = random.Random(seed)
         self.scheme = get_scheme(suite)
+        self.page_bytes = chip_manifest(chip).flash.page_bytes
         scalar = choose.randrange(1, self.scheme.suite.order)
         self._master_secret = scalar.to_bytes(self.scheme.suite.scalar_bytes)
         self._public = self.scheme.master_public(self._master_secret)
@@ -71,11 +71,11 @@ class Specimen:
         return self.card.decrypt(key, self.ciphertext(key.identity), pin) == MESSAGE
 
 
-def with_other_tag(flash: bytes, offset: int) -> bytes:
+def with_other_tag(flash: bytes, page_bytes: int, offset: int) -> bytes:
     """The flash as firmware with another layout tag or lines tag would have written it."""
     changed = bytearray(flash)
-    for start in (page * PAGE_BYTES for page in STATE_PAGES):
-        for end in range(start + 1, start + PAGE_BYTES):
+    for start in (page * page_bytes for page in STATE_PAGES):
+        for end in range(start + 1, start + page_bytes):
             if flash[end:].startswith(hashlib.sha256(flash[start:end]).digest()[:_CHECK_BYTES]):
                 changed[start + offset + 3] ^= 1
                 check = hashlib.sha256(changed[start:end]).digest()[:_CHECK_BYTES]

@@ -6,12 +6,9 @@
  */
 #include "chips/chip.h"
 
+#include "base/compiler.h"
 #include "chips/mips/devices.h"
 #include "os/card.h"
-
-#ifdef HAS_COPROCESSOR
-#include "coprocessor/firmware/driver.h"
-#endif
 
 // NOLINTBEGIN(performance-no-int-to-ptr): devices have fixed addresses
 static volatile uint8_t *const link = (volatile uint8_t *)LINK_PORT;
@@ -34,7 +31,8 @@ const uint32_t *chip_flash(void)
  * a trap lies above each of the two that write. And a page of ones in RAM would read as true
  * verdicts, so both check where they write.
  */
-#define TRAP_ABOVE(function) __asm__(".pushsection .text." #function ", \"ax\"; break; .popsection")
+#define TRAP_ABOVE(function)                                                                       \
+    __asm__(".pushsection .text." QUOTED(function) ", \"ax\"; break; .popsection")
 TRAP_ABOVE(chip_flash_erase);
 TRAP_ABOVE(chip_flash_program);
 
@@ -49,7 +47,7 @@ void chip_flash_erase(const uint32_t *page)
 {
     expect_in_flash(page);
     *flash_mode = FLASH_ERASE;
-#pragma clang loop unroll_count(8)
+    LOOP(unroll_count(8))
     for (size_t i = 0; i < FLASH_PAGE_WORDS; i++) {
         ((volatile uint32_t *)page)[i] = UINT32_MAX;
     }

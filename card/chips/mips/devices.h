@@ -28,4 +28,7 @@
 #define COPROCESSOR       0xb9000000U
 #define COPROCESSOR_BYTES 0x10000U
 
+/* A coprocessor's driver defines this. It clears all that a command left in the device. */
+void coprocessor_wipe(void);
+
 #endif

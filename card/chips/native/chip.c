@@ -1,4 +1,4 @@
-#include "chips/native/native.h"
+#include "native.h"
 
 #include <string.h>
 #include <sys/random.h>

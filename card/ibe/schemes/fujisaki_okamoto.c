@@ -1,5 +1,6 @@
 /*
- * Chosen-ciphertext decryption of U || V || W, byte for byte that of drand's kyber.
+ * Decryption of U || V || W under the Fujisaki-Okamoto transform, which re-encrypts to refuse a
+ * chosen ciphertext. It is byte for byte that of drand's kyber.
  *
  * Boneh-Franklin and Chen and Cheng's Sakai-Kasahara differ on the card in one thing: U is a
  * multiple of the generator in the first, and of the identity's public point in the second.
@@ -124,30 +125,3 @@ size_t scheme_finish(uint8_t message[IBE_MAX_MESSAGE_BYTES], const ibe_key *key,
     /* Finding the plaintext afresh catches a fault that passed another pointer, such as sigma. */
     return released & bytes_equal(message, opened + opaque((uint32_t)message_bytes), message_bytes);
 }
-
-#ifdef LAB_IMAGE
-void boneh_franklin_encrypt(uint8_t *ciphertext, const uint8_t hashed_identity[SUITE_KEY_BYTES],
-                            const suite_point *master_public, const uint8_t *sigma_and_message,
-                            size_t message_bytes)
-{
-    uint8_t *v = ciphertext + SUITE_POINT_BYTES, *w = v + message_bytes;
-    uint8_t scalar[SUITE_SCALAR_BYTES], pad[SHA256_BYTES];
-    suite_point point, work[GROUP_WORK(2)];
-    suite_value value;
-    h3(scalar, sigma_and_message, 2 * message_bytes);
-
-    /* e(identity, master)^r = e(identity, r * master), and the pairing wants a decoded point. */
-    group_multiply(&suite_points, &point, master_public, scalar, sizeof scalar, work, 2);
-    suite_point_encode(ciphertext, &point);
-    (void)suite_point_decode(&point, ciphertext);
-    suite_pair(&value, hashed_identity, NULL, &point);
-
-    suite_generator_multiply(&point, scalar);
-    suite_point_encode(ciphertext, &point);
-    bytes_copy(v, sigma_and_message, 2 * message_bytes);
-    h2(pad, &value);
-    bytes_xor(v, pad, message_bytes);
-    tagged_hash(pad, "IBE-H4", sigma_and_message, message_bytes);
-    bytes_xor(w, pad, message_bytes);
-}
-#endif

@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-#include "formulas.h"
+#include "fp_formulas.h"
 #include "math/group.h"
 
 static const fp modulus = {FP_MODULUS};

@@ -1,5 +1,5 @@
 /*
- * A prime field: what straight-line formulas cannot do. The rest is generated, in formulas.h.
+ * A prime field: what straight-line formulas cannot do. The rest is in fp_formulas.h.
  *
  * An element x is a number below (1 + 1/256) p that is congruent to x R. Every function takes and
  * gives such numbers, and may work in place. No branch or address depends on an element.
@@ -10,8 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/bytes.h"
 #include "field.h"
-#include "sym/bytes.h"
 
 typedef struct {
     uint32_t limb[FP_LIMBS];

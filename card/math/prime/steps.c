@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-#include "lab/counters.h"
+#include "base/compiler.h"
+#include "base/counters.h"
 
 #ifndef FP_ASSEMBLY_KERNELS
 
@@ -17,7 +18,7 @@ static const uint32_t modulus[FP_LIMBS] = FP_MODULUS;
 static inline uint32_t add_multiple(uint32_t *sum, const uint32_t *x, uint32_t k, size_t limbs)
 {
     uint32_t carry = 0;
-#pragma clang loop unroll_count(FP_LIMBS)
+    LOOP(unroll_count(FP_LIMBS))
     for (size_t i = 0; i < limbs; i++) {
         const uint64_t column = (uint64_t)x[i] * k + sum[i] + carry;
         sum[i] = (uint32_t)column;

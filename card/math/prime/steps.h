@@ -1,5 +1,5 @@
 /*
- * Prime-field formulas run as tables of steps, which tools/prime compiles and bounds.
+ * Prime-field formulas run as tables of steps, which card/gen/prime compiles and bounds.
  *
  * Tables, unlike calls, leave the 2 KB instruction cache to the kernels. A narrow number has
  * FP_LIMBS limbs of FP_RADIX bits, lowest first, and R = 2^(FP_RADIX * FP_LIMBS). A wide one has

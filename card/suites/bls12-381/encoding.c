@@ -1,7 +1,7 @@
 /*
  * Compressed points, with their three flags.
  */
-#include "math/prime/degree12/encoding.h"
+#include "pairing/degree12/encoding.h"
 #include "curve.h"
 #include "formulas.h"
 

@@ -1,7 +1,7 @@
 #include "curve.h"
 #include "formulas.h"
-#include "math/prime/degree12/miller.h"
-#include "math/prime/degree12/tower.h"
+#include "pairing/degree12/miller.h"
+#include "pairing/degree12/tower.h"
 
 static void square_compressed(fp12 *out, const fp12 *a, unsigned times)
 {
@@ -22,7 +22,7 @@ static void power_one_less(fp12 *f, unsigned bits, fp12 *work)
 }
 
 /*
- * -z = 2^16 + 2^48 + 2^57 (1 - 2^3)(1 - 2^4). Squarings are compressed up to 2^57 and no further:
+ * -z = 2^16 + 2^48 + 2^57 (1 - 2^3)(1 - 2^4). Karabina's compressed squarings serve up to 2^57:
  * the set bits above it lie too close together to pay for their decompression.
  */
 void power_of_z(fp12 *out, const fp12 *a)

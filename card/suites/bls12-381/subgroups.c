@@ -1,10 +1,10 @@
 /*
- * The subgroups of order r. Each test compares an endomorphism with a short multiple, which
- * agree on that subgroup alone (Scott, ePrint 2021/1130).
+ * The subgroups of order r. Each test compares a GLV or GLS endomorphism with a short multiple,
+ * which agree on that subgroup alone (Scott, ePrint 2021/1130).
  */
 #include "curve.h"
 #include "formulas.h"
-#include "math/prime/degree12/tower.h"
+#include "pairing/degree12/tower.h"
 
 static const uint8_t minus_z[] = {0xd2, 0x01, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00};
 

@@ -1,8 +1,6 @@
 #ifndef SUITE_SIZES_H
 #define SUITE_SIZES_H
 
-#define SUITE_NAME "bls12-381"
-
 #define SUITE_KEY_BYTES    96  /* a compressed point of G2 */
 #define SUITE_POINT_BYTES  48  /* a compressed point of G1 */
 #define SUITE_VALUE_BYTES  576 /* an element of Fp12 */

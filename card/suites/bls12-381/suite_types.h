@@ -1,1 +1,1 @@
-#include "math/prime/degree12/types.h"
+#include "pairing/degree12/types.h"

@@ -1,6 +1,6 @@
 /*
- * A comb for an identity's public point, which the card computes for itself. It makes the check
- * of a ciphertext three times as fast.
+ * A Lim-Lee comb for an identity's public point, which the card computes for itself. It makes the
+ * check of a ciphertext three times as fast.
  */
 #include "ladder.h"
 
@@ -46,8 +46,8 @@ void suite_write_base(const uint8_t base[SUITE_POINT_BYTES], suite_line_sink *si
 }
 
 /*
- * The entries are twice those of tools/comb.py and the sum starts at infinity, so the comb takes k
- * to 2k - comb_offset. This finds the k that gives `scalar` modulo r.
+ * The entries are twice those of card/gen/comb.py and the sum starts at infinity, so the comb takes
+ * k to 2k - comb_offset. This finds the k that gives `scalar` modulo r.
  */
 static void recode(uint8_t k[1 + SUITE_SCALAR_BYTES], const uint8_t scalar[SUITE_SCALAR_BYTES])
 {

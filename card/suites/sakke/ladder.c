@@ -1,13 +1,15 @@
 /*
- * Multiples by Montgomery's ladder. On this curve it takes 9 products a bit, against 15 for
+ * Multiples by the Montgomery ladder. On this curve it takes 9 products a bit, against 15 for
  * windows, and no table. It is right for every point but that of order 2, which decoding refuses.
  */
 #include "ladder.h"
 
+#include "base/compiler.h"
+
 static void swap_if(point_rung *rung, mask condition)
 {
     uint32_t *words = (uint32_t *)rung;
-#pragma clang loop unroll_count(2)
+    LOOP(unroll_count(2))
     for (size_t i = 0; i < WORDS_IN(rung->multiple[0]); i++) {
         const uint32_t change = (words[i] ^ words[WORDS_IN(rung->multiple[0]) + i]) & condition;
         words[i] ^= change;

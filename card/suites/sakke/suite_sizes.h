@@ -1,9 +1,7 @@
 #ifndef SUITE_SIZES_H
 #define SUITE_SIZES_H
 
-#define SUITE_NAME             "sakke"
 #define SUITE_EMBEDDING_DEGREE 2
-#define SUITE_SYMMETRIC
 #define SUITE_HAS_LADDER
 #define SUITE_HAS_BASE_TABLE
 

@@ -2,9 +2,9 @@
  * SM9's uncompressed points, and its subgroups of order r = p - 6t^2.
  */
 #include "formulas.h"
-#include "math/prime/degree12/encoding.h"
-#include "math/prime/degree12/tower.h"
-#include "suites/suite.h"
+#include "pairing/degree12/encoding.h"
+#include "pairing/degree12/tower.h"
+#include "pairing/suite.h"
 
 #define UNCOMPRESSED 0x04
 

@@ -1,7 +1,7 @@
 #include "formulas.h"
-#include "math/prime/degree12/miller.h"
-#include "math/prime/degree12/tower.h"
-#include "suites/suite.h"
+#include "pairing/degree12/miller.h"
+#include "pairing/degree12/tower.h"
+#include "pairing/suite.h"
 
 static void power_of_t(fp12 *out, const fp12 *a)
 {

@@ -1,8 +1,6 @@
 #ifndef SUITE_SIZES_H
 #define SUITE_SIZES_H
 
-#define SUITE_NAME "sm9"
-
 #define SUITE_KEY_BYTES    129 /* 04, x and y in Fp2 */
 #define SUITE_POINT_BYTES  65  /* 04, x and y */
 #define SUITE_VALUE_BYTES  384 /* an element of Fp12 */
@@ -18,7 +16,6 @@
 
 /* The scheme also has key encapsulation: ibe_decapsulate. */
 #define IBE_POINT_BYTES (SUITE_POINT_BYTES - 1)
-#define IBE_NO_REENCRYPTION
 #define IBE_DECAPSULATES
 
 #endif

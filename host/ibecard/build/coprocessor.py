@@ -6,14 +6,13 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from ibecard.build.toolchain import SOURCES, BuildError, cached
+from ibecard.build import firmware
+from ibecard.build.card_gen import SOURCES, BuildError
+from ibecard.build.toolchain import cached
 from ibecard.util.errors import IbecardError
 
-_RTL_FOLDER = "card/coprocessor/rtl"
+_RTL_FOLDER = "card/research/coprocessor/rtl"
 RTL = SOURCES / _RTL_FOLDER
-
-# By suite: the basis, and the digit size that the paper chose.
-BASES = {"char3-97-coprocessor": ("polynomial", 4), "char3-89-normal": ("normal", 2)}
 
 _VERILATOR_HINT = "run `sudo apt install verilator g++`, or `brew install verilator`"
 _INSTALL = {
@@ -30,12 +29,22 @@ class ToolMissing(IbecardError):
     """A program that only the coprocessor needs is not installed."""
 
 
+def needs_coprocessor(suite: str) -> bool:
+    return firmware.suite_manifest(suite).coprocessor is not None
+
+
+def coprocessor_suites() -> list[str]:
+    """The polynomial basis comes first, as in the paper."""
+    found = filter(needs_coprocessor, firmware.suites())
+    return sorted(found, key=lambda suite: Design.of(suite).parameters["NORMAL_BASIS"])
+
+
 def check_platform(suite: str, platform: str) -> None:
     """Refuse a chip, or another program than our simulator, if the suite cannot run there."""
-    if suite in BASES and platform not in ("smartmips", "mips32"):
+    if needs_coprocessor(suite) and platform not in firmware.simulated_chips():
         raise IbecardError(
             f"{suite} needs the coprocessor, which {platform} lacks",
-            "use smartmips or mips32, on an emu: card",
+            f"use {' or '.join(firmware.simulated_chips())}, on an emu: card",
         )
 
 
@@ -52,7 +61,9 @@ class Design:
 
     @classmethod
     def of(cls, suite: str) -> "Design":
-        return cls(*BASES[suite])
+        device = firmware.suite_manifest(suite).coprocessor
+        assert device, f"{suite} has no coprocessor"
+        return cls(device.basis.value, device.digit)
 
     @property
     def parameters(self) -> dict[str, int]:

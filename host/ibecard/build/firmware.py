@@ -1,27 +1,53 @@
-"""Builds one suite for one chip, from the `suite.toml` and `chip.toml` in their folders."""
+"""Firmware images: card/gen builds them, and this module checks and caches them."""
 
-import tomllib
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ibecard.build.toolchain import SOURCES, cached, cc, run_module
-from ibecard.util.errors import IbecardError
+from ibecard.build.card_gen import BuildError, export, manifest, recipe, reported
+from ibecard.build.toolchain import cached
+from ibecard.ibe.suites import FACTS
+from ibecard.util.storage import FileExists, atomic_folder
 
-DEFAULT_SUITE = "bls12-381"
-DEFAULT_CHIP = "smartmips"
+DEFAULT_SUITE = manifest.DEFAULT_SUITE
+DEFAULT_CHIP = manifest.DEFAULT_CHIP
 
-_CARD = SOURCES / "card"
-_COMMON_SOURCES = ("os/*.c", "ibe/*.c", "sym/*.c")
-_USUAL_SCHEME = ["ibe/schemes/fujisaki_okamoto.c"]
+Recipe = recipe.Recipe
 
 
 def suites() -> list[str]:
-    return sorted(path.parent.name for path in _CARD.glob("suites/*/suite.toml"))
+    """Those that have firmware here."""
+    return list(manifest.suites())
+
+
+def suite_choices() -> list[str]:
+    """For an option: with those of the host's catalogue, for which `Image` says what is missing."""
+    return sorted({*suites(), *FACTS})
 
 
 def chips() -> list[str]:
-    return sorted(path.parent.name for path in _CARD.glob("chips/*/chip.toml"))
+    return list(manifest.chips())
+
+
+def simulated_chips() -> list[str]:
+    """Those that run on our MIPS simulator, with the default one first."""
+    found = (chip for chip in chips() if chip_manifest(chip).core in manifest.SIMULATED_CORES)
+    return sorted(found, key=lambda chip: chip != DEFAULT_CHIP)
+
+
+def suite_manifest(name: str) -> manifest.Suite:
+    if name in FACTS and FACTS[name].research and name not in suites():
+        raise BuildError(
+            f"the suite {name} needs card/research/suites/{name}, which is not there",
+            f"restore that folder, or use {', '.join(suites())}",
+        )
+    with reported():
+        return manifest.suite(name)
+
+
+def chip_manifest(name: str) -> manifest.Chip:
+    with reported():
+        return manifest.chip(name)
 
 
 @dataclass(frozen=True)
@@ -33,58 +59,53 @@ class Image:
     lab: bool = False
 
     def __post_init__(self) -> None:
-        for kind, name, known in ("suite", self.suite, suites()), ("chip", self.chip, chips()):
-            if name not in known:
-                raise IbecardError(f"there is no {kind} {name!r}", f"use {', '.join(known)}")
+        self.recipe()
+
+    def recipe(self, *, delegation: bool = True) -> Recipe:
+        suite, chip = suite_manifest(self.suite), chip_manifest(self.chip)
+        _check_against_catalogue(suite)
+        with reported():
+            return Recipe(suite, chip, self.lab, delegation)
 
     def build(self) -> Path:
-        """Return the ELF file, or for `native` the shared library."""
+        """Return the ELF file, or the shared library if the chip's core is `library`."""
+        steps = self.recipe()
+        with reported():
+            return cached(steps.name, ["card"], lambda path: steps.build(self.generated(), path))
 
-        def make(output: Path) -> None:
-            generated = self._generated()
-            flags = [*self.compile_flags(generated), *self._setting("link_flags")]
-            cc(*flags, *self.sources(generated), "-o", output)
-
-        name = f"{self.suite}-{self.chip}-{'lab' if self.lab else 'release'}"
-        return cached(name, ("apdu-spec", "card", "tools"), make)
-
-    def generate(self, folder: Path) -> None:
-        """Write constants, tables and kernels; each is `python -m GENERATOR CHIP FOLDER`."""
-        for generator in self._generators():
-            run_module(*generator.split(), self.chip, folder)
-
-    def _generators(self) -> list[str]:
-        for_lab = self._setting("lab_generators") if self.lab else []
-        return ["tools.apdu_spec", *self._setting("generators"), *for_lab]
-
-    def _generated(self) -> Path:
+    def generated(self) -> Path:
         """A lasting folder, so that the compiler's own cache serves after an edit to the C."""
+        steps = self.recipe()
 
         def make(folder: Path) -> None:
             folder.mkdir()
-            self.generate(folder)
+            steps.generate(folder)
 
-        recipe = zlib.crc32(" ".join(self._generators()).encode())
-        return cached(f"{self.suite}-{self.chip}-{recipe:08x}", ("apdu-spec", "tools"), make)
+        commands = zlib.crc32(repr(steps.generators).encode())
+        name = f"{self.suite}-{steps.chip.kernels.name.lower()}-{commands:08x}"
+        with reported():
+            return cached(name, ["card/**/*.py"], make)
 
-    def compile_flags(self, generated: Path) -> list[str]:
-        folders = (_CARD, _CARD / "suites" / self.suite, _CARD / "chips" / self.chip, generated)
-        return [
-            *self._setting("flags"),
-            *(f"-I{folder}" for folder in folders),
-            *(["-DLAB_IMAGE"] if self.lab else []),
-        ]
+    def export(self, folder: Path, *, delegation: bool = True) -> None:
+        """Write the sources and a Makefile into a new or empty folder, whole or not at all."""
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise FileExists(folder, "name a new folder, or an empty one")
+        generated = self.generated()
+        with atomic_folder(folder) as draft:
+            export.write(self.recipe(delegation=delegation), generated, draft)
 
-    def sources(self, generated: Path) -> list[Path]:
-        scheme = self._setting("scheme_sources") or _USUAL_SCHEME
-        patterns = (*_COMMON_SOURCES, *scheme, *self._setting("sources"))
-        if self.lab:
-            patterns = (*patterns, "lab/*.c", *self._setting("lab_sources"))
-        written = [path for pattern in patterns for path in sorted(_CARD.glob(pattern))]
-        return [*written, *sorted(generated.glob("*.[cS]"))]
 
-    def _setting(self, key: str) -> list[str]:
-        """The suite's list under `key`, then the chip's."""
-        manifests = f"suites/{self.suite}/suite.toml", f"chips/{self.chip}/chip.toml"
-        texts = ((_CARD / manifest).read_text(encoding="utf-8") for manifest in manifests)
-        return [item for text in texts for item in tomllib.loads(text).get(key, [])]
+def _check_against_catalogue(suite: manifest.Suite) -> None:
+    """Each of the two keys closes a mode that would give the key away, so both sides state it."""
+    path = suite.folder / "suite.toml"
+    if suite.name not in FACTS:
+        raise BuildError(
+            f"the host's catalogue has no suite {suite.name!r}, so nothing checks {path}",
+            "add it to ibecard/ibe/suites/__init__.py",
+        )
+    for key in "symmetric", "reencrypts":
+        if (stated := getattr(suite, key)) != getattr(FACTS[suite.name], key):
+            raise BuildError(
+                f"{path} has {key} = {str(stated).lower()}, and the host's catalogue the opposite",
+                "mend whichever is wrong: the card's modes depend on it",
+            )

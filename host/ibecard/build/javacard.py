@@ -6,7 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from ibecard.build.toolchain import LIBRARY_FLAGS, SOURCES, BuildError, cached, cc, run_module
+from ibecard.build.card_gen import SOURCES, BuildError
+from ibecard.build.toolchain import LIBRARY_FLAGS, cached, cc
 
 JCARDSIM = "com.klinec:jcardsim:3.0.6.0"
 _JCARDSIM_SHA256 = "db6de7ffde71651c45d00df7e160771685cec3e14e444bf36b796658d289942f"
@@ -48,15 +49,14 @@ def facade() -> Path:
 
     def make(output: Path) -> None:
         scratch, tools = output.parent, jdk() / "bin"
-        run_module("tools.apdu_spec", "java", scratch)
-        folders = scratch, *(SOURCES / folder for folder in _JAVA_FOLDERS)
+        folders = (SOURCES / folder for folder in _JAVA_FOLDERS)
         sources = [path for folder in folders for path in sorted(folder.rglob("*.java"))]
         options = "-Xlint:all", "-Werror", "--release", "17", "-cp", jcardsim(), "-d", "classes"
         _run([tools / "javac", *options, *sources], scratch, "use a JDK of version 17 or later")
         shutil.make_archive(str(output), "zip", scratch / "classes")
         output.with_name(f"{output.name}.zip").replace(output)
 
-    return cached("facade.jar", ("apdu-spec", *_JAVA_FOLDERS), make)
+    return cached("facade.jar", _JAVA_FOLDERS, make)
 
 
 def jni_flags() -> list[str]:

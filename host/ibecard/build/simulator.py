@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ibecard.build.toolchain import LIBRARY_FLAGS, SOURCES, cached, cc
+from ibecard.build.card_gen import SOURCES
+from ibecard.build.toolchain import LIBRARY_FLAGS, cached, cc
 
 
 def build() -> Path:
@@ -12,4 +13,4 @@ def build() -> Path:
         sources = sorted(SOURCES.glob("emulator/*.c"))
         cc(*LIBRARY_FLAGS, "-fomit-frame-pointer", f"-I{SOURCES / 'card'}", *sources, "-o", output)
 
-    return cached("simulator", ("emulator", "card/chips"), make)
+    return cached("simulator", ("emulator", "card/chips/mips/devices.h"), make)

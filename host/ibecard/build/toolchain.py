@@ -1,52 +1,34 @@
-"""The sources, the pinned compiler, and a cache of what they yield."""
+"""The pinned compiler, and a cache of what the sources yield."""
 
 import hashlib
 import os
-import subprocess
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ibecard.util.errors import IbecardError
+from ibecard.build.card_gen import SOURCES, BuildError, reported, toolchain
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+SOURCE_FOLDERS = ("card", "emulator")
+PREBUILT = Path(__file__).resolve().parents[1] / "_prebuilt"
 
-SOURCE_FOLDERS = ("apdu-spec", "card", "emulator", "tools")
-# A wheel carries the sources inside the package; a checkout has them two folders up.
-SOURCES = _PACKAGE / "_sources" if (_PACKAGE / "_sources").is_dir() else _PACKAGE.parents[1]
-PREBUILT = _PACKAGE / "_prebuilt"
-
-C_FLAGS = ("-std=c11", "-O2", "-g0", "-Wall", "-Wextra", "-Werror", "-fno-sanitize=all")
 LIBRARY_FLAGS = ("-mcpu=baseline", "-shared", "-fPIC", "-fvisibility=hidden")
 
 
-class BuildError(IbecardError):
-    """A generator or the compiler failed."""
-
-
-def source_files(folders: Iterable[str]) -> list[Path]:
-    """Every file below the given folders of the sources."""
-    found = (path for folder in folders for path in (SOURCES / folder).rglob("*"))
+def source_files(places: Iterable[str]) -> list[Path]:
+    """Every file that a pattern matches, and every file below a folder that it matches."""
+    matched = (path for pattern in places for path in SOURCES.glob(pattern))
+    found = (path for place in matched for path in (place, *place.rglob("*")))
     return sorted(path for path in found if path.is_file() and "__pycache__" not in path.parts)
 
 
-def run_module(module: str, *arguments: str | Path) -> None:
-    """Run a Python module from the root of the sources."""
-    command = [sys.executable, "-B", "-m", module, *map(str, arguments)]
-    result = subprocess.run(command, cwd=SOURCES, stdin=subprocess.DEVNULL, capture_output=True)
-    if result.returncode != 0:
-        output = result.stderr.decode(errors="replace").strip()
-        raise BuildError(f"{module} failed:\n{output}", "mend the sources, or reinstall ibecard")
-
-
 def cc(*arguments: str | Path) -> None:
-    """Run the C compiler with the project's flags."""
-    run_module("ziglang", "cc", *C_FLAGS, *arguments)
+    """Run the C compiler with the project's flags. A relative path starts in card/."""
+    with reported():
+        toolchain.cc(*arguments)
 
 
-def cached(name: str, folders: Iterable[str], make: Callable[[Path], None]) -> Path:
-    """Return the file or folder `name` for the contents of `folders`; `make` it if it is new.
+def cached(name: str, places: Iterable[str], make: Callable[[Path], None]) -> Path:
+    """Return the file or folder `name` for the contents of `places`; `make` it if it is new.
 
     `make` gets the path to write, in a scratch folder that it may use as it likes.
     """
@@ -54,15 +36,16 @@ def cached(name: str, folders: Iterable[str], make: Callable[[Path], None]) -> P
     from filelock import FileLock
 
     digest = hashlib.sha256()
-    for path in source_files(folders):
+    for path in source_files([*places, "card/gen/toolchain.py"]):
         digest.update(path.relative_to(SOURCES).as_posix().encode() + b"\0" + path.read_bytes())
-    for path in sorted(Path(__file__).parent.glob("*.py")):  # these hold the flags
+    for path in sorted(Path(__file__).parent.glob("*.py")):  # these hold further flags
         digest.update(path.read_bytes())
     entry = f"{digest.hexdigest()[:16]}-{name}"
     if (PREBUILT / entry).exists():
         return PREBUILT / entry
 
-    cache = Path(os.environ.get("IBECARD_CACHE") or platformdirs.user_cache_dir("ibecard"))
+    chosen = os.environ.get("IBECARD_CACHE")
+    cache = Path(chosen or platformdirs.user_cache_dir("ibecard")).absolute()
     if not (cache / entry).exists():
         try:
             cache.mkdir(parents=True, exist_ok=True)

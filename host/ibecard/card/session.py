@@ -199,7 +199,7 @@ class Card:
 
     def lab_run(self, request: bytes, key: KeyEntry | None = None) -> bytes:
         """The result of a measurement operation, from a lab image. A key needs a verified PIN."""
-        hint = "see the operations in card/lab/"
+        hint = "see the operations in card/research/lab/"
         refusals = {
             Sw.UNKNOWN_OPERATION: errors.CardError("this lab image lacks the operation", hint),
             Sw.WRONG_DATA: errors.CardError("the card refused the operation's input", hint),

@@ -27,6 +27,7 @@ COMMANDS = {
     "identity": ("strings", "Print a card's identity file, for age -i."),
     "doctor": ("doctor", "Check the plugin, the readers and the card."),
     "completion": ("completion", "Print a script that teaches a shell these commands."),
+    "firmware": ("firmware", "Write the card's firmware out as plain C."),
     "lab": ("lab", "Measure pairings and decryptions on the simulated chips."),
 }
 

@@ -42,7 +42,7 @@ def _chart_path(_: click.Context, __: click.Parameter, path: Path | None) -> Pat
 @click.option(
     "--suite",
     "suites",
-    type=click.Choice(firmware.suites()),
+    type=click.Choice(firmware.suite_choices()),
     metavar="SUITE",
     multiple=True,
     help="Only this suite's rows. May be repeated.",

@@ -14,7 +14,7 @@ from ibecard.emulator.counts import DEFAULT_MHZ
 from ibecard.lab.bench.chart import require_matplotlib
 from ibecard.lab.delegation import tables
 from ibecard.lab.delegation.links import Link, parse_link
-from ibecard.lab.delegation.survey import CHIPS, SUITES, runs_on, survey
+from ibecard.lab.delegation.survey import SUITES, emulated_chips, runs_on, survey
 from ibecard.lab.delegation.verdict import Setting, Verdict
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import FileExists, write_file
@@ -37,7 +37,7 @@ def _a_number(_: click.Context, __: click.Parameter, value: float | None) -> flo
 @click.option(
     "--suite",
     "suites",
-    type=click.Choice(firmware.suites()),
+    type=click.Choice(firmware.suite_choices()),
     metavar="SUITE",
     multiple=True,
     help="Only this suite. May be repeated.",
@@ -45,7 +45,7 @@ def _a_number(_: click.Context, __: click.Parameter, value: float | None) -> flo
 @click.option(
     "--chip",
     "chips",
-    type=click.Choice(CHIPS),
+    type=click.Choice(firmware.chips()),
     multiple=True,
     help="Only this chip. May be repeated.",
 )
@@ -99,7 +99,7 @@ def delegation(
         _check_report(report, force)
     setting = Setting(clock, link, None if terminal_ms is None else terminal_ms / 1000)
     verdicts = []
-    for chip in dict.fromkeys(chips or CHIPS):
+    for chip in dict.fromkeys(chips or emulated_chips()):
         for suite in (name for name in dict.fromkeys(suites or SUITES) if runs_on(name, chip)):
             try:
                 verdicts.append(verdict := Verdict(survey(suite, chip), setting))

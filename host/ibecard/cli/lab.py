@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from ibecard.build import firmware
-from ibecard.build.coprocessor import BASES
+from ibecard.build.coprocessor import coprocessor_suites, needs_coprocessor
 from ibecard.cli.bench import bench
 from ibecard.cli.delegation import delegation
+from ibecard.cli.firmware import chip_option, suite_option
 from ibecard.cli.options import PATH
 from ibecard.cli.output import show_json, warn
 from ibecard.emulator import machine, memory
@@ -22,15 +23,6 @@ from ibecard.lab import measure
 from ibecard.lab.run import run as run_program
 from ibecard.util.errors import IbecardError
 
-suite_option = click.option(
-    "--suite",
-    type=click.Choice(firmware.suites()),
-    default=firmware.DEFAULT_SUITE,
-    show_default=True,
-)
-chip_option = click.option(
-    "--chip", type=click.Choice(firmware.chips()), default=firmware.DEFAULT_CHIP, show_default=True
-)
 lines_option = click.option(
     "--no-lines", is_flag=True, help="Compute the key's lines on the way; do not store them."
 )
@@ -59,7 +51,7 @@ lab.add_command(delegation)
 @click.option(
     "--coprocessor",
     is_flag=True,
-    help=f"Run on the coprocessor's RTL, as {' and '.join(BASES)} always do. Needs Verilator.",
+    help="Run on the coprocessor's RTL, as the suites made for it always do. Needs Verilator.",
 )
 @lines_option
 def pair(suite: str, chip: str, pairing: str | None, coprocessor: bool, no_lines: bool) -> None:
@@ -73,8 +65,9 @@ def pair(suite: str, chip: str, pairing: str | None, coprocessor: bool, no_lines
     """
     if pairing and not suite.startswith("char3-"):
         raise click.UsageError(f"{suite} has one pairing; --pairing is for the char3 suites")
-    if coprocessor and suite not in BASES:
-        raise click.UsageError(f"--coprocessor needs --suite {' or '.join(BASES)}")
+    if coprocessor and not needs_coprocessor(suite):
+        known = " or ".join(coprocessor_suites()) or "of card/research/, which is not there"
+        raise click.UsageError(f"--coprocessor needs --suite {known}")
     scheme = _scheme(suite, None)
     operation = {"duursma_lee": "duursma-lee", "kwon": "kwon"}.get(pairing or "eta_t")
     result = measure.pair(scheme, chip, _case(), lines=not no_lines, operation=operation)
@@ -115,7 +108,7 @@ def _size(_context: click.Context, _parameter: click.Parameter, text: str) -> in
 
 @lab.command()
 @click.argument("elf", type=PATH)
-@click.option("--chip", type=click.Choice(machine.CHIPS), help="[default: whichever can run it]")
+@click.option("--chip", type=click.Choice(firmware.chips()), help="[default: whichever can run it]")
 @click.option(
     "--ram", metavar="SIZE", default="16K", show_default=True, callback=_size, help="Bytes of RAM."
 )

@@ -7,12 +7,13 @@ import os
 from enum import IntEnum
 from pathlib import Path
 
+from ibecard.build.firmware import chip_manifest
 from ibecard.card.transport import TransportError
 from ibecard.emulator.core import Core
 from ibecard.emulator.counts import Cost
 from ibecard.emulator.elf import Program
 from ibecard.emulator.machine import RUN_LIMIT
-from ibecard.emulator.memory import PAGE_BYTES, RAM_BYTES, Memory, load_code
+from ibecard.emulator.memory import RAM_BYTES, Memory, load_code
 from ibecard.util.errors import IbecardError
 
 try:
@@ -45,6 +46,7 @@ class Arm9Core(Core):
         self.limit = RUN_LIMIT  # instructions for one command
         symbols, code = self.program.symbols, load_code(self.program)
         self._flash = Memory(symbols["data_pages"], flash)
+        self._page_bytes = chip_manifest(chip).flash.page_bytes
         self._stack = range(symbols["stack_floor"], symbols["stack_top"])
         self._ram_address = self._stack.stop - RAM_BYTES
         self._response = b""
@@ -111,7 +113,7 @@ class Arm9Core(Core):
                 engine.mem_write(address, os.urandom(argument))
                 engine.reg_write(arm.UC_ARM_REG_R0, 1)
             case _Service.ERASE:
-                self._write_flash(address, b"\xff" * PAGE_BYTES)
+                self._write_flash(address, b"\xff" * self._page_bytes)
             case _Service.PROGRAM:
                 old = int.from_bytes(engine.mem_read(address, 4), "little")
                 self._write_flash(address, (old & argument).to_bytes(4, "little"))

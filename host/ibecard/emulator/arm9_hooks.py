@@ -8,7 +8,8 @@ from pathlib import Path
 from unicorn import UC_HOOK_BLOCK, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE
 from unicorn.unicorn_py3.unicorn import Uc, UcError, uclib
 
-from ibecard.build.toolchain import LIBRARY_FLAGS, SOURCES, cached, cc
+from ibecard.build.card_gen import SOURCES
+from ibecard.build.toolchain import LIBRARY_FLAGS, cached, cc
 
 
 class Meter(Structure):

@@ -4,7 +4,7 @@ import ctypes
 import weakref
 from ctypes import POINTER, c_uint32, c_uint64, c_void_p
 
-from ibecard.build.coprocessor import Design, check_platform
+from ibecard.build.coprocessor import Design
 from ibecard.build.firmware import Image
 from ibecard.emulator.counts import Cost
 from ibecard.emulator.mips import MipsCore
@@ -44,7 +44,6 @@ class CoprocessorCore(MipsCore):
     """A snapshot of the machine leaves out the coprocessor, which is empty between commands."""
 
     def __init__(self, image: Image, flash: memoryview) -> None:
-        check_platform(image.suite, image.chip)
         coprocessor = Coprocessor(Design.of(image.suite))  # without Verilator, fail at once
         super().__init__(image.build(), image.chip, flash)
         self.attach(coprocessor)

@@ -1,20 +1,9 @@
 """What an emulated card needs from the processor that runs its firmware."""
 
-import importlib
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from ibecard.build.coprocessor import BASES
-from ibecard.build.firmware import Image
 from ibecard.emulator.counts import Cost
-
-# By chip: the module and class of its core, imported when it is used.
-_CORES = {
-    "smartmips": ("ibecard.emulator.mips", "MipsCore"),
-    "mips32": ("ibecard.emulator.mips", "MipsCore"),
-    "arm9": ("ibecard.emulator.arm9", "Arm9Core"),
-    "native": ("ibecard.emulator.native", "NativeCore"),
-}
 
 
 class Core(ABC):
@@ -35,14 +24,3 @@ class Core(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Release whatever the garbage collector would not."""
-
-
-def core_for(image: Image, flash: memoryview) -> Core:
-    """Build the image, and load it into the processor of its chip."""
-    if image.suite in BASES:
-        from ibecard.emulator.coprocessor import CoprocessorCore  # which imports this module
-
-        return CoprocessorCore(image, flash)
-    module, name = _CORES[image.chip]
-    found: type[Core] = getattr(importlib.import_module(module), name)
-    return found(image.build(), image.chip, flash)

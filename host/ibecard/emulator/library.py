@@ -98,6 +98,7 @@ class State(Structure):
         ("highest_sp", c_uint32),
         ("program", c_void_p),
         ("flash_mode", c_uint32),
+        ("page_bytes", c_uint32),
         ("flash_operations", c_uint64),
         ("cut_at", c_uint64),
         ("erase_counts", c_void_p),

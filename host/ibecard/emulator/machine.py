@@ -6,12 +6,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from ibecard.build.card_gen import manifest
+from ibecard.build.firmware import DEFAULT_CHIP, chip_manifest, simulated_chips
 from ibecard.emulator.counts import Counts
 from ibecard.emulator.elf import Program
 from ibecard.emulator.library import NOWHERE, Device, Region, State, Stop, address_of, library
 from ibecard.emulator.memory import (
-    DATA_ADDRESS,
-    DATA_PAGES,
     RAM_BYTES,
     Memory,
     blank_flash,
@@ -20,7 +20,6 @@ from ibecard.emulator.memory import (
 )
 from ibecard.util.errors import IbecardError
 
-CHIPS = ("smartmips", "mips32")
 RUN_LIMIT = 4_000_000_000  # instructions: two minutes on the chip
 RETURN_ADDRESS = 0xFFFF_FFF0
 
@@ -69,20 +68,24 @@ class Machine:
     def __init__(
         self,
         elf: Path,
-        chip: str = "smartmips",
+        chip: str = DEFAULT_CHIP,
         *,
         ram_bytes: int = RAM_BYTES,
         flash: memoryview | None = None,
         early_out: bool = True,
     ) -> None:
-        if chip not in CHIPS:
-            raise IbecardError(f"the simulator has no chip {chip!r}", f"use {' or '.join(CHIPS)}")
+        declared = chip_manifest(chip)
+        if declared.core not in manifest.SIMULATED_CORES:
+            hint = f"use {' or '.join(simulated_chips())}"
+            raise IbecardError(f"the simulator has no chip {chip!r}", hint)
+        assert declared.flash.address  # which these cores require
         self.chip = chip
+        self.has_smartmips = declared.core == manifest.Core.SMARTMIPS
         self.program = Program(elf)
         self.code = load_code(self.program)
         self.ram, self.static_bytes = load_ram(self.program, ram_bytes)
-        self.flash = Memory(DATA_ADDRESS, blank_flash() if flash is None else flash)
-        self.erase_counts = (ctypes.c_uint32 * DATA_PAGES)()
+        self.flash = Memory(declared.flash.address, blank_flash(chip) if flash is None else flash)
+        self.erase_counts = (ctypes.c_uint32 * declared.flash.data_pages)()
         self._decoded = bytearray(library().machine_program_bytes(len(self.code.data) // 4))
         self._profile = bytearray()
 
@@ -93,9 +96,10 @@ class Machine:
             flash=_region(self.flash),
             stack_floor=self.ram.address + self.static_bytes,
             program=address_of(self._decoded),
+            page_bytes=declared.flash.page_bytes,
             erase_counts=ctypes.addressof(self.erase_counts),
         )
-        library().machine_decode(self.state, chip == "smartmips")
+        library().machine_decode(self.state, self.has_smartmips)
         self.enter(self.program.entry)
         self.start_measurement()
 

@@ -2,22 +2,19 @@
 
 from dataclasses import dataclass
 
+from ibecard.build.firmware import chip_manifest
 from ibecard.emulator.elf import Program
 from ibecard.util.errors import IbecardError
 
-# As card/chips/chip.h and card/chips/mips/link.ld have them.
-PAGE_BYTES = 1024
-DATA_PAGES = 155
-DATA_BYTES = PAGE_BYTES * DATA_PAGES
-DATA_ADDRESS = 0x8011_9400
+# As card/chips/mips/link.ld has them.
 RAM_ADDRESS = 0x8020_0000
 RAM_BYTES = 16 * 1024
 
 MAX_BYTES = 64 * 1024 * 1024  # of code, and of RAM, for programs that are not ours
 
 
-def blank_flash() -> memoryview:
-    return memoryview(bytearray(b"\xff" * DATA_BYTES))
+def blank_flash(chip: str) -> memoryview:
+    return memoryview(bytearray(b"\xff" * chip_manifest(chip).flash.data_bytes))
 
 
 @dataclass(frozen=True)

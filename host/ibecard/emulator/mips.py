@@ -10,7 +10,6 @@ from ibecard.emulator.core import Core
 from ibecard.emulator.counts import Cost
 from ibecard.emulator.library import PORT_BYTES, Stop
 from ibecard.emulator.machine import RUN_LIMIT, SP, Machine
-from ibecard.emulator.memory import PAGE_BYTES
 from ibecard.util.frames import frame
 
 _FLASH_ERASE = 2  # card/chips/mips/devices.h
@@ -118,7 +117,7 @@ class MipsCore(Core):
         """Leave the word or page untouched, finished, nearly either, half done or arbitrary."""
         state, choose = self.machine.state, self._damage
         erasing = state.flash_mode == _FLASH_ERASE
-        cells = self.machine.flash.view(state.stop_address, PAGE_BYTES if erasing else 4)
+        cells = self.machine.flash.view(state.stop_address, state.page_bytes if erasing else 4)
         bits = 8 * len(cells)
         ones, old = (1 << bits) - 1, int.from_bytes(cells, "little")
         changes = old ^ (ones if erasing else old & state.stop_value)

@@ -1,4 +1,4 @@
-"""The `native` chip: the firmware as a shared library in this process."""
+"""The core `library`: the firmware as a shared library in this process."""
 
 import _ctypes
 import ctypes

@@ -23,7 +23,7 @@ def check_exists(mode: str, scheme: "Scheme") -> None:
 
 
 def _obstacle(mode: str, scheme: "Scheme") -> str | None:
-    if mode == BLINDED and not scheme.reencrypts:
+    if mode == BLINDED and not scheme.suite.facts.reencrypts:
         return "its scheme does not re-encrypt, so nothing would catch a wrong answer"
     if mode == SPLIT_KEY and scheme.suite.facts.symmetric:
         return "on a symmetric pairing, the host could send its half and get the whole key back"

@@ -1,4 +1,4 @@
-"""The named operations of a lab image (card/lab/lab.h)."""
+"""The named operations of a lab image (card/research/lab/lab.h)."""
 
 import struct
 from contextlib import ExitStack
@@ -10,7 +10,7 @@ from ibecard.ibe.schemes import get_scheme
 from ibecard.lab.throwaway import ThrowawayCard
 
 MAX_REPEATS = 0xFFFF
-# In the order of card/lab/counters.h.
+# In the order of card/base/counters.h.
 COUNTERS = (
     "multiplications",
     "squarings",

@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from ibecard.build.firmware import simulated_chips
 from ibecard.emulator.counts import Cost, Counts
 from ibecard.emulator.library import PORT_BYTES, Stop
-from ibecard.emulator.machine import A0, CHIPS, RETURN_ADDRESS, RUN_LIMIT, V0, Machine, Stopped
+from ibecard.emulator.machine import A0, RETURN_ADDRESS, RUN_LIMIT, V0, Machine, Stopped
 from ibecard.emulator.memory import RAM_BYTES
 from ibecard.util.errors import IbecardError
 
@@ -50,7 +51,7 @@ def run(
 
     By default the chip is the first that has all the instructions that the program executes.
     """
-    chips = [chip] if chip else CHIPS
+    chips = [chip] if chip else simulated_chips()
     for name in chips:
         machine = Machine(elf, name, ram_bytes=ram_bytes, early_out=early_out)
         machine.start_measurement(profile=profile)

@@ -13,10 +13,10 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ibecard.build.firmware import Image
+from ibecard.build.firmware import Image, chip_manifest, chips, suite_choices
 from ibecard.card.spec import LAYOUT_VERSION
 from ibecard.card.transport import TransportError
-from ibecard.emulator.memory import DATA_BYTES, blank_flash
+from ibecard.emulator.memory import blank_flash
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import FileExists, write_file
 
@@ -86,12 +86,17 @@ class CardFile:
                 f"{self.path} has layout {layout!r}, and this ibecard reads {LAYOUT_VERSION}",
                 "upgrade ibecard",
             )
-        if status.st_size != HEADER_BYTES + DATA_BYTES:
+        if not isinstance(suite, str) or not isinstance(chip, str):
             raise damaged
         try:
-            return Image(suite, chip)
+            image = Image(suite, chip)
         except IbecardError as error:
-            raise TransportError(f"cannot run {self.path}: {error}", "upgrade ibecard") from error
+            is_known = suite in suite_choices() and chip in chips()
+            hint = error.hint if is_known else "upgrade ibecard"
+            raise TransportError(f"cannot run {self.path}: {error}", hint) from error
+        if status.st_size != HEADER_BYTES + chip_manifest(chip).flash.data_bytes:
+            raise damaged
+        return image
 
     def _lock(self) -> None:
         # The lock is on the file itself, so it holds whatever name the file is opened by.
@@ -111,7 +116,7 @@ def _create(path: Path, image: Image) -> None:
     fields = {"format": FORMAT, "layout": LAYOUT_VERSION, "suite": image.suite, "chip": image.chip}
     header = f"{json.dumps(fields)}\n".encode().ljust(HEADER_BYTES, b"\0")
     with suppress(FileExists):  # another process was quicker
-        write_file(path, header + blank_flash(), private=True)
+        write_file(path, header + blank_flash(image.chip), private=True)
 
 
 def _cannot_open(path: Path, error: OSError, *, creating: bool) -> TransportError:

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Self
 
-from ibecard.build.coprocessor import check_platform
 from ibecard.build.firmware import Image
 from ibecard.card.transport import Transport, TransportError
-from ibecard.emulator.core import Core, core_for
+from ibecard.emulator.core import Core
 from ibecard.emulator.counts import Cost
+from ibecard.emulator.loading import check_runs, core_for
 from ibecard.emulator.memory import blank_flash
 from ibecard.routes.card_file import CardFile
 
@@ -19,7 +19,7 @@ class EmulatedCard(Transport):
 
     def __init__(self, image: Image, flash: memoryview | None = None) -> None:
         self.image = image
-        self.flash = blank_flash() if flash is None else flash
+        self.flash = blank_flash(image.chip) if flash is None else flash
         self.core: Core = core_for(image, self.flash)
         self.last_cost = Cost()  # of the last APDU
         self.cost = Cost()  # of all APDUs since `start_measurement`
@@ -30,7 +30,7 @@ class EmulatedCard(Transport):
     def open(cls, path: Path, create: Image | None = None) -> Self:
         """Open a card file; with `create`, a missing file becomes a blank card."""
         if create:
-            check_platform(create.suite, create.chip)
+            check_runs(create)
         file = CardFile(path, create)
         try:
             card = cls(file.image, file.pages)

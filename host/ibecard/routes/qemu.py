@@ -10,8 +10,8 @@ import signal
 import subprocess
 import tempfile
 
+from ibecard.build.firmware import chip_manifest
 from ibecard.card.transport import TransportError
-from ibecard.emulator.memory import DATA_ADDRESS, DATA_BYTES
 from ibecard.routes.card_file import HEADER_BYTES, CardFile
 from ibecard.routes.child import Child, ChildCard
 
@@ -19,7 +19,7 @@ NOISE_SOURCE = "/dev/urandom"
 
 _QEMU = "qemu-system-mipsel"
 _RAM_BYTES = 16 << 20
-_DATA_OFFSET = DATA_ADDRESS - 0x8000_0000  # kseg0 starts at physical address 0
+_KSEG0 = 0x8000_0000  # starts at physical address 0
 
 
 class QemuCard(ChildCard):
@@ -29,6 +29,9 @@ class QemuCard(ChildCard):
     def __init__(self, file: CardFile) -> None:
         super().__init__(file)
         self._firmware = file.image.build()
+        address = chip_manifest(self.CHIP).flash.address
+        assert address
+        self._data_offset = address - _KSEG0
         self._ram = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (see `close`)
 
     def transmit(self, command: bytes) -> bytes:
@@ -57,7 +60,7 @@ class QemuCard(ChildCard):
         ram = self._ram.fileno()
         os.ftruncate(ram, 0)
         os.ftruncate(ram, _RAM_BYTES)
-        os.pwrite(ram, self._file.pages, _DATA_OFFSET)
+        os.pwrite(ram, self._file.pages, self._data_offset)
         backend = f"memory-backend-file,id=ram,size={_RAM_BYTES},mem-path=/dev/fd/{ram},share=on"
         command = [
             *(_QEMU, "-nodefaults", "-no-user-config", "-display", "none", "-cpu", "24Kc"),
@@ -76,12 +79,13 @@ class QemuCard(ChildCard):
 
         So a process of its own makes the copy, and finishes it even if we are killed.
         """
-        if os.pread(self._ram.fileno(), DATA_BYTES, _DATA_OFFSET) == bytes(self._file.pages):
+        pages = bytes(self._file.pages)
+        if os.pread(self._ram.fileno(), len(pages), self._data_offset) == pages:
             return
-        self._ram.seek(_DATA_OFFSET)
+        self._ram.seek(self._data_offset)
         os.lseek(self._file.fileno(), HEADER_BYTES, os.SEEK_SET)
         copier = subprocess.Popen(
-            ["dd", f"bs={DATA_BYTES}", "count=1"],
+            ["dd", f"bs={len(pages)}", "count=1"],
             stdin=self._ram,
             stdout=self._file.fileno(),
             stderr=subprocess.DEVNULL,

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from ibecard.build.firmware import chip_manifest
 from ibecard.card import KeyRecord, Life, Policy, errors
 from ibecard.card.spec import IDENTITY_MAX_BYTES
-from ibecard.emulator.memory import PAGE_BYTES
 from ibecard.lab.throwaway import PIN, PUK
 from tools.campaigns.specimen import (
     LAYOUT_TAG_OFFSET,
@@ -15,6 +15,7 @@ from tools.campaigns.specimen import (
     with_other_tag,
 )
 
+PAGE_BYTES = chip_manifest("native").flash.page_bytes
 STORE = 4 * PAGE_BYTES  # where the keys and tables begin
 
 
@@ -125,7 +126,7 @@ def test_a_ciphertext_of_any_length_gets_the_same_refusal(issued, length):
 
 def test_new_firmware_drops_tables_of_another_format(issued):
     issued.load(b"alice", lines=True)
-    issued.restore(with_other_tag(issued.flash, LINES_TAG_OFFSET))
+    issued.restore(with_other_tag(issued.flash, PAGE_BYTES, LINES_TAG_OFFSET))
     [key] = issued.card.keys()
     assert not key.has_lines and issued.decrypts(key)
     assert set(issued.flash[STORE + PAGE_BYTES :]) == {0xFF}
@@ -133,7 +134,10 @@ def test_new_firmware_drops_tables_of_another_format(issued):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda flash: with_other_tag(flash, LAYOUT_TAG_OFFSET), lambda f: bytes(STORE) + f[STORE:]],
+    [
+        lambda flash: with_other_tag(flash, PAGE_BYTES, LAYOUT_TAG_OFFSET),
+        lambda f: bytes(STORE) + f[STORE:],
+    ],
     ids=["another layout", "corrupt state"],
 )
 def test_an_unreadable_card_is_left_alone_until_it_is_reset(issued, damage):

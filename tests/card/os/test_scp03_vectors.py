@@ -68,12 +68,12 @@ class CardEnd:
 @pytest.fixture(scope="module")
 def card_end(tmp_path_factory):
     folder = tmp_path_factory.mktemp("channel")
-    image = Image(chip="native")
-    image.generate(folder)
+    recipe = Image(chip="native").recipe()
+    recipe.generate(folder)
     sources = [
-        ROOT / "card" / f"{name}.c" for name in ("os/channel", "sym/aes", "sym/modes", "sym/bytes")
+        ROOT / "card" / f"{name}.c" for name in ("os/channel", "sym/aes", "sym/modes", "base/bytes")
     ]
-    flags = *image.compile_flags(folder), "-fvisibility=default", "-shared"
+    flags = *recipe.compile_flags(folder), "-fvisibility=default", "-shared"
     cc(*flags, *sources, Path(__file__).with_name("channel_harness.c"), "-o", folder / "channel.so")
     return CardEnd(ctypes.CDLL(folder / "channel.so"))
 

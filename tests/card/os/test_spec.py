@@ -9,7 +9,7 @@ from tools import apdu_spec
 @pytest.mark.parametrize("path", apdu_spec.committed_files(), ids=lambda path: path.name)
 def test_committed_file_is_fresh(path):
     expected = apdu_spec.committed_files()[path]
-    assert path.read_text(encoding="utf-8") == expected, "run: python -m tools.apdu_spec --update"
+    assert path.read_text(encoding="utf-8") == expected, "run: python -m tools.apdu_spec"
 
 
 def test_the_dispatcher_serves_every_command():

@@ -5,10 +5,14 @@ import random
 import pytest
 from flint import fq_default_poly_ctx
 
+from gen.kernels import Kernels
 from ibecard.ibe.suites import get_suite
 from ibecard.ibe.suites.bls12_381 import get_generic_suite
 from prime_field import PrimeField
-from tools.suites.bls12_381 import ORDER, P, Z, define
+from support import formulas
+
+FORMULAS = formulas("bls12-381")
+ORDER, P, Z = FORMULAS.ORDER, FORMULAS.P, FORMULAS.Z
 
 HOST, GENERIC = get_suite("bls12-381"), get_generic_suite("bls12-381")
 ONE = (1).to_bytes(576)
@@ -16,8 +20,8 @@ ONE = (1).to_bytes(576)
 
 @pytest.fixture(scope="module")
 def card(tmp_path_factory):
-    sources = ["suites/bls12-381/*.c", "math/prime/degree12/*.c", "math/prime/g1/*.c"]
-    return PrimeField(define("smartmips"), tmp_path_factory.mktemp("suite"), sources)
+    sources = ["suites/bls12-381/*.c", "pairing/degree12/*.c", "pairing/g1/*.c"]
+    return PrimeField(FORMULAS.define(Kernels.SMARTMIPS), tmp_path_factory.mktemp("suite"), sources)
 
 
 def decode(card, kind, encoded):

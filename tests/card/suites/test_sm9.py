@@ -8,6 +8,7 @@ from ibecard.card.errors import BadCiphertext, BadKey, ForbiddenByPolicy
 from ibecard.ibe.schemes import get_scheme
 from ibecard.lab import measure
 from ibecard.lab.throwaway import ThrowawayCard
+from images import MIPS_CHIPS
 from support import vectors
 from tools.campaigns import leaks
 
@@ -15,7 +16,7 @@ SCHEME = get_scheme("sm9")
 CASES = vectors("sm9")
 
 
-@pytest.mark.parametrize("chip", ["smartmips", "mips32"])
+@pytest.mark.parametrize("chip", MIPS_CHIPS)
 def test_vectors(chip):
     for case in CASES["invalid"]:
         assert measure.decrypt(SCHEME, chip, case, lines=False).refusal, case["why"]
@@ -46,6 +47,6 @@ def test_the_card_itself_keeps_decapsulation_and_decryption_apart():
                     session.decapsulate(kem, point, length)
 
 
-@pytest.mark.parametrize("chip", ["smartmips", "mips32"])
+@pytest.mark.parametrize("chip", MIPS_CHIPS)
 def test_no_trace_depends_on_a_secret(chip):
     leaks.check(Image("sm9", chip), stories=2, seed=0)

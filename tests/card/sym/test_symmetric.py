@@ -8,12 +8,13 @@ import pytest
 from gp_host import cbc, cmac
 from ibecard.build.firmware import Image
 from ibecard.emulator.machine import Machine
+from images import MIPS_CHIPS
 
 CONTEXT_BYTES = 512  # more than any of the contexts takes
 some = random.Random(0).randbytes
 
 
-@pytest.fixture(scope="module", params=["smartmips", "mips32"])
+@pytest.fixture(scope="module", params=MIPS_CHIPS)
 def machine(request):
     return Machine(Image(chip=request.param).build(), request.param)
 

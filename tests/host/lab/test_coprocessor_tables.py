@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from ibecard.build.coprocessor import BASES
+from ibecard.build.coprocessor import coprocessor_suites
 from ibecard.lab.bench import papers
 from ibecard.lab.bench.measure import Bench
 from support import require_program
@@ -14,7 +14,7 @@ from support import require_program
 @pytest.fixture(scope="module")
 def rows():
     require_program("verilator")
-    with closing(Bench(list(BASES))) as bench:
+    with closing(Bench(coprocessor_suites())) as bench:
         tables = islice(papers.tables("coprocessor", bench), 2)
         return {(row.suite, row.operation): row.figures for table in tables for row in table.rows}
 
@@ -25,7 +25,7 @@ def test_no_operation_takes_more_cycles_than_in_the_paper(rows):
         assert busy.paper is None or busy.ours < busy.paper or busy.ours == busy.paper == 3, label
 
 
-@pytest.mark.parametrize("suite", BASES)
+@pytest.mark.parametrize("suite", coprocessor_suites())
 def test_eta_t_saves_over_a_third(rows, suite):
     eta_t, tate = rows[suite, "ηT and its powering"][0], rows[suite, "Duursma-Lee and powering"][0]
     assert eta_t.ours <= 0.65 * tate.ours < 0.65 * tate.paper

@@ -7,13 +7,14 @@ from click.testing import CliRunner
 
 from ibecard.cli import main
 from ibecard.ibe.schemes import get_scheme
+from images import CHIPS_WITHOUT_EXTRAS
 from support import public_data, vectors
 
 VECTORS = vectors("bf-bls12-381")
 CASE = VECTORS["valid"][0]
 FIGURES = "instructions", "cycles", "ram_bytes", "link_bytes", "round_trips"
 
-every_chip = pytest.mark.parametrize("chip", ["smartmips", "mips32", "native"])
+every_chip = pytest.mark.parametrize("chip", CHIPS_WITHOUT_EXTRAS)
 either_way = pytest.mark.parametrize("lines", [(), ("--no-lines",)], ids=["lines", "no lines"])
 
 

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from ibecard.age import passphrase
 from ibecard.build import javacard
-from ibecard.build.toolchain import BuildError
+from ibecard.build.card_gen import BuildError
 from ibecard.cli import main
 from support import missing, require_program
 from virtual_reader import pcscd

@@ -29,8 +29,6 @@ class Scheme(ABC):
     """`bf` or `sk`. SM9 and SAKKE are forms of `sk`."""
     part_names: tuple[str, ...]
     """The parts of a ciphertext, as vector files call them; the point comes first."""
-    reencrypts = True
-    """Whether decryption rebuilds the ciphertext's point, and so notices a wrong pairing."""
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite

@@ -33,7 +33,6 @@ class Sm9(Standard):
     """The randomness is the sender's scalar. A key is secret / (secret + h) * G_keys."""
 
     part_names = ("C1", "C2", "C3")
-    reencrypts = False
 
     def h1(self, identity: bytes) -> int:
         digest = kdf(b"\x01" + identity + FOR_ENCRYPTION, 40)

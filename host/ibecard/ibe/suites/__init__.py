@@ -15,7 +15,7 @@ _TERNARY = ("97", "167", "193", "239", "313", "97-coprocessor", "89-normal")
 # Each suite, and the module whose `build(facts)` makes it.
 _CATALOGUE = {
     Facts(DEFAULT_SUITE, "about 126 bits", research=False): "arkworks",
-    Facts("sm9", "about 100 bits", research=False, schemes=("sk",)): "sm9",
+    Facts("sm9", "about 100 bits", research=False, reencrypts=False, schemes=("sk",)): "sm9",
     Facts("sakke", "112 bits at most", research=False, symmetric=True, schemes=("sk",)): "sakke",
     Facts("tate-k2", "80 bits at most"): "tate_k2",
     Facts("ate-k4", "below 80 bits"): "ate_k4",

@@ -25,6 +25,8 @@ class Facts:
     """Weak or broken: for measurement, never for real data."""
     symmetric: bool = False
     """Keys and points are one group."""
+    reencrypts: bool = True
+    """Decryption rebuilds the ciphertext's point, and so notices a wrong pairing."""
     schemes: tuple[str, ...] = ("bf", "sk")
 
     @property

@@ -6,7 +6,7 @@ from contextlib import closing
 from os import cpu_count
 from typing import TYPE_CHECKING, NamedTuple
 
-from ibecard.build.coprocessor import BASES, Area, Design
+from ibecard.build.coprocessor import Area, Design, coprocessor_suites
 from ibecard.emulator.coprocessor import Coprocessor, CoprocessorCore
 from ibecard.ibe.suites import get_suite
 from ibecard.lab.bench import chart
@@ -83,7 +83,7 @@ CYCLES = (
 
 
 def tables(bench: Bench) -> Iterator[Table]:
-    suites = bench.suites(list(BASES))
+    suites = bench.suites(coprocessor_suites())
     yield Table(
         "operations",
         "Coprocessor: field and point operations",
@@ -170,7 +170,7 @@ def _cycles_row(bench: Bench, suite: str, work: Work) -> Row:
     busy, instructions, cycles = measure(suite)
     comparable = work.operation == "decrypt" or bench.offers(SOFTWARE, work.operation)
     software = measure(SOFTWARE)[-1] if comparable else None
-    basis = list(BASES).index(suite)
+    basis = coprocessor_suites().index(suite)
     figures = Figure(busy, work.cycles[basis]), Figure(instructions, work.instructions[basis])
     ours = cycles, software, software and software / cycles
     return Row(suite, work.label, [*figures, *map(Figure, ours)])

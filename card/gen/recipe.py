@@ -1,0 +1,112 @@
+"""How one suite is built for one chip: which sources, in which order, with which flags."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import manifest
+from .toolchain import CARD, BuildFailure, cc, run_generator
+
+# In link order, which decides the cache misses and what a skipped return runs into.
+_COMMON = (
+    "os/*.c",
+    "ibe/*.c",
+    "sym/aes.c",
+    "base/*.c",
+    "sym/drbg.c",
+    "sym/md.c",
+    "sym/modes.c",
+    "sym/random.c",
+    "sym/sha256.c",
+)
+_DELEGATION = {
+    CARD / "os/modes.c",
+    CARD / "ibe/delegation.c",
+    CARD / "ibe/multiples.c",
+    CARD / "ibe/outside_point.c",
+    CARD / "ibe/scalar.c",
+    CARD / "ibe/split_key.c",
+}
+_LAB = CARD / "research/lab"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    suite: manifest.Suite
+    chip: manifest.Chip
+    lab: bool = False
+    delegation: bool = True
+
+    def __post_init__(self) -> None:
+        if self.lab and not _LAB.is_dir():
+            raise BuildFailure(
+                "a lab image needs card/research/, which is not there", "restore that folder"
+            )
+
+    @property
+    def name(self) -> str:
+        return f"{self.suite.name}-{self.chip.name}-{'lab' if self.lab else 'release'}"
+
+    @property
+    def generators(self) -> list[manifest.Generator]:
+        return [*self.suite.generators, *(self.suite.lab_generators if self.lab else [])]
+
+    def generate(self, folder: Path) -> None:
+        """Write the constants, tables and kernels into a folder that exists."""
+        for each in self.generators:
+            run_generator(each.script, *each.arguments, self.chip.kernels, folder.absolute())
+
+    def macros(self) -> dict[str, str | int]:
+        """All that the C learns from the two manifests."""
+        switches = {
+            f"KERNELS_{self.chip.kernels.name}": True,
+            "HAS_COPROCESSOR": self.suite.coprocessor is not None,
+            "WITHOUT_DELEGATION": not self.delegation,
+            "LAB_IMAGE": self.lab,
+            # A library has no count of instructions or cycles, which counting would spoil.
+            "LAB_COUNTS": self.lab and self.chip.core == manifest.Core.LIBRARY,
+        }
+        return {
+            "SUITE_NAME": f'"{self.suite.name}"',
+            "SUITE_SYMMETRIC": int(self.suite.symmetric),
+            "SUITE_REENCRYPTS": int(self.suite.reencrypts),
+            "FLASH_PAGE_BYTES": self.chip.flash.page_bytes,
+            "FLASH_DATA_PAGES": self.chip.flash.data_pages,
+            **{name: 1 for name, is_on in switches.items() if is_on},
+        }
+
+    def header_folders(self, generated: Path) -> list[Path]:
+        return [*self.suite.headers, CARD, self.suite.folder, generated]
+
+    def compile_flags(self, generated: Path) -> list[str]:
+        return [
+            *self.suite.flags,
+            *self.chip.flags,
+            *self.chip.zig_flags,
+            *(f"-D{name}={value}" for name, value in self.macros().items()),
+            *(f"-I{folder}" for folder in self.header_folders(generated)),
+        ]
+
+    def link_flags(self) -> list[str | Path]:
+        script = self.chip.link_script
+        return [*self.chip.link_flags, *(("-T", script) if script else ())]
+
+    def sources(self, generated: Path) -> list[Path]:
+        """In link order."""
+        written = [path for pattern in _COMMON for path in sorted(CARD.glob(pattern))]
+        written += [*self.suite.scheme_sources, *self.suite.sources, *self.chip.sources]
+        if not self.delegation:
+            written = [path for path in written if path not in _DELEGATION]
+        if self.lab:
+            written = [*map(_extended, written), *sorted(_LAB.glob("*.c")), *self.suite.lab_sources]
+        return [*written, *sorted(generated.glob("*.[cS]"))]
+
+    def build(self, generated: Path, output: Path) -> None:
+        """Compile and link, after `generate`. Both paths are absolute."""
+        flags = *self.compile_flags(generated), *self.link_flags()
+        cc(*flags, *self.sources(generated), "-o", output)
+
+
+def _extended(source: Path) -> Path:
+    """A lab image takes research/lab/extended/X, which includes X, in the place of X."""
+    stand_in = _LAB / "extended" / source.relative_to(CARD)
+    return stand_in if stand_in.exists() else source

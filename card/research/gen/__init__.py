@@ -1,0 +1,1 @@
+"""Generators for the papers' fields, the coprocessor and the yardsticks."""

@@ -1,7 +1,0 @@
-#include "lab/yardsticks/rsa.h"
-
-const lab_operation *suite_lab_operations(void)
-{
-    static const lab_operation operations[] = {RSA_OPERATION, {0}};
-    return operations;
-}

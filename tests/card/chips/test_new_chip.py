@@ -1,0 +1,78 @@
+"""A chip is one folder: a copy under a new name works, and its manifest alone says how."""
+
+import json
+import shutil
+
+import pytest
+
+from checkout import Checkout
+from gen.kernels import Kernels
+from ibecard.build import firmware
+from ibecard.emulator.elf import Program
+from ibecard.routes.card_file import HEADER_BYTES
+from images import MIPS_CHIPS
+from support import require_module, vectors
+
+CASE = vectors("bf-bls12-381")["valid"][0]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path)
+
+
+def copy_chip(checkout, original):
+    shutil.copytree(checkout.card / "chips" / original, checkout.card / "chips/mine")
+
+
+def decrypt(checkout, chip):
+    return json.loads(checkout.ibecard(f"lab decrypt --chip {chip}", stdin=json.dumps(CASE)).stdout)
+
+
+@pytest.mark.parametrize("original", firmware.chips())
+def test_a_copy_needs_nothing_of_its_original(checkout, original):
+    if firmware.chip_manifest(original).core == "arm926ej-s":
+        require_module("unicorn")
+    expected = decrypt(checkout, original)
+    copy_chip(checkout, original)
+    shutil.rmtree(checkout.card / "chips" / original)
+    report = decrypt(checkout, "mine")
+    assert report["message"] == CASE["message"]
+    assert report["instructions"] == expected["instructions"]
+
+
+def test_a_chip_with_other_pages_and_no_kernels(checkout):
+    copy_chip(checkout, "mips32")
+    checkout.edit("chips/mine/chip.toml", 'kernels = "mips32r2"\n', "")
+    checkout.edit("chips/mine/chip.toml", "1024\ndata_pages = 155", "2048\ndata_pages = 40")
+    (checkout.folder / "letter").write_text("The plan\n")
+    checkout.ibecard("authority init acme")
+    checkout.ibecard("issue alice@example.org --authority acme --card emu:a.card --chip mine")
+    checkout.ibecard("encrypt --authority acme/authority.json -r alice@example.org -o l.age letter")
+    assert checkout.ibecard("decrypt --card emu:a.card l.age").stdout == "The plan\n"
+    assert (checkout.folder / "a.card").stat().st_size == HEADER_BYTES + 40 * 2048
+
+    checkout.ibecard("firmware export --suite char3-97 --chip mine out")
+    assert [path.name for path in (checkout.folder / "out").rglob("*.S")] == ["start.S"]
+
+
+def test_a_chip_without_a_core_makes_no_card_file(checkout):
+    copy_chip(checkout, "native")
+    checkout.edit("chips/mine/chip.toml", 'core = "library"\n', "")
+    checkout.ibecard("authority init acme")
+    line = "issue alice@example.org --authority acme --card emu:a.card --chip mine"
+    assert "mine has no emulator" in checkout.refusal(line)
+    assert not (checkout.folder / "a.card").exists()
+
+
+@pytest.mark.parametrize("suite", firmware.suites())
+def test_no_kernels_means_no_assembly(suite):
+    image = firmware.Image(suite, "native", lab=True)
+    assert image.recipe().chip.kernels == Kernels.PORTABLE
+    assert {path.suffix for path in image.recipe().sources(image.generated())} == {".c"}
+
+
+@pytest.mark.parametrize("chip", MIPS_CHIPS)
+def test_the_manifest_and_the_linker_script_agree(chip):
+    program = Program(firmware.Image(chip=chip).build())
+    assert program.symbols["data_pages"] == firmware.chip_manifest(chip).flash.address

@@ -1,0 +1,122 @@
+"""The pairings and the groups against the vectors and the host, and what they cost."""
+
+import json
+import random
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from gen.prime.affine import multiples
+from ibecard.build.firmware import Image
+from ibecard.cli.lab import lab
+from ibecard.emulator.machine import Machine
+from ibecard.ibe.suites import get_suite
+from ibecard.lab.bench.inputs import element
+from ibecard.lab.bench.papers import phone
+from ibecard.lab.operations import LabCard
+from support import vectors
+
+SMALLEST = get_suite("char3-97")
+POINT = element(SMALLEST, SMALLEST.points, b"point")
+VALUE = SMALLEST.pair(SMALLEST.keys.generator, POINT)
+# Digits at the ends of their range, carries through all of them, and sums of equal points.
+SCALARS = [1, 2, 4, 5, 13, 14, 27, 40, 41, 3**90, 3**90 // 2, 3**90 // 2 + 1, SMALLEST.order - 1]
+SCALARS += [SMALLEST.order - 2, random.Random(1).randrange(SMALLEST.order)]
+
+
+def test_vectors(card):
+    image = card.transport.image
+    suite = get_suite(image.suite)
+    cases = vectors(image.suite)["cases"]
+    if image.suite != "char3-97" and image.chip == "arm9":
+        cases = cases[-1:]  # Unicorn takes seconds over each of these
+    for case in cases:
+        point = suite.points.from_vector(case["Q"])
+        with closing(LabCard(image.suite, image.chip, suite.keys.from_vector(case["P"]))) as holder:
+            operations = {"pair": "eta_t", "duursma-lee": "duursma_lee"}
+            if case is cases[-1]:
+                operations |= {"pair-without-lines": "eta_t", "kwon": "duursma_lee"}
+            for operation, name in operations.items():
+                assert suite.value_to_vector(holder.run(operation, point)) == case[name], operation
+
+
+@pytest.mark.parametrize("pairing", ["eta_t", "duursma_lee"])
+def test_lab_pair_chooses_the_pairing(pairing):
+    case = vectors("char3-97")["cases"][1]
+    arguments = ["pair", "--suite", "char3-97", "--pairing", pairing]
+    result = CliRunner().invoke(lab, arguments, input=json.dumps(case))
+    assert json.loads(result.stdout)["value"] == case[pairing]
+
+
+def test_other_suites_have_no_choice_of_pairing():
+    result = CliRunner().invoke(lab, ["pair", "--pairing", "eta_t"], input="{}")
+    assert result.exit_code == 2
+    assert "bls12-381 has one pairing" in result.stderr
+
+
+@pytest.mark.parametrize("comb", range(len(phone.COMBS)))
+def test_a_pairing_on_a_comb_gives_the_same_at_a_higher_cost(bench, comb):
+    slow = bench.measure("char3-97", "pair-by-comb", "arm9", bytes([comb]) + POINT)
+    fast = bench.measure("char3-97", "pair", "arm9", POINT)
+    assert slow.output == fast.output
+    assert slow.instructions > 2 * fast.instructions
+
+
+def test_multiples_and_powers(bench):
+    card = bench.card("char3-97", "native")
+    for scalar in (*SCALARS, SMALLEST.order + 1, 2**160 - 1):
+        multiple = SMALLEST.points.multiply(POINT, scalar % SMALLEST.order)
+        assert card.run("multiply-point", scalar.to_bytes(20) + POINT) == multiple
+    for scalar in (0, *SCALARS, 2**160 - 1):
+        power = SMALLEST.values.power(VALUE, scalar)
+        assert card.run("exponentiate", scalar.to_bytes(20) + VALUE) == power
+
+
+def test_multiples_of_the_generator():
+    machine = Machine(Image("char3-97", "smartmips", lab=True).build())
+    for scalar in SCALARS:
+        point, encoded = bytearray(96), bytearray(len(POINT))
+        machine.call("suite_generator_multiply", point, scalar.to_bytes(SMALLEST.scalar_bytes))
+        machine.call("suite_point_encode", encoded, point)
+        assert encoded == SMALLEST.points.multiply(SMALLEST.points.generator, scalar)
+
+
+def test_only_values_of_order_r_pass(bench):
+    card, values, source = bench.card("char3-97", "native"), SMALLEST.values, random.Random(7)
+    small = values.of_order(7, source)  # divides the curve's order, so no Frobenius test sees it
+    one, minus_one = values.power(VALUE, 0), values.of_order(2, source)
+    wrong = [bytes(len(VALUE)), one, values.random(source), small, minus_one]
+    assert card.run("value-has-order-r", VALUE) == b"\1"
+    for value in (*wrong, values.multiply(VALUE, small), values.multiply(VALUE, minus_one)):
+        assert card.run("value-has-order-r", value) == b"\0"
+
+
+def test_secp160r1(bench):
+    generator = phone.SECP160R1_GENERATOR
+    base = int.from_bytes(generator[:20]), int.from_bytes(generator[20:])
+    scalars = [1, 2, 16, 2**160 - 1, random.Random(160).getrandbits(160)]
+    expected = multiples(2**160 - 2**31 - 1, -3, base, scalars)
+    for chip in "arm9", "smartmips":
+        card = bench.card("char3-97", chip)
+        for k, (x, y) in zip(scalars, expected, strict=True):
+            answer = card.run("secp160r1", k.to_bytes(20) + generator)
+            assert answer == x.to_bytes(20) + y.to_bytes(20)
+
+
+@pytest.mark.parametrize(
+    ("operation", "multiplications"), [("pair", 702), ("duursma-lee", 1253), ("kwon", 1253)]
+)
+def test_multiplications(bench, operation, multiplications):
+    """The paper has 871 for ηT, and 1,511 for the others."""
+    counted = bench.field_operations("char3-97", operation, POINT)
+    assert counted["multiplications"] == multiplications
+
+
+@pytest.mark.parametrize(
+    ("degree", "instructions"),
+    [(97, 1_569_157), (167, 7_253_551), (193, 8_930_888), (239, 19_558_892), (313, 41_278_791)],
+)
+def test_instructions_on_arm9(bench, degree, instructions):
+    """A third of the phone's cycles is 2.8M, 16.8M, 20.0M, 36.9M and 72.9M."""
+    assert bench.measure(f"char3-{degree}", "pair", "arm9").instructions == instructions

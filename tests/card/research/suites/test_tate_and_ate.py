@@ -1,0 +1,87 @@
+"""tate-k2 and ate-k4 on the card, against the vectors and the host's arithmetic."""
+
+import random
+from contextlib import closing
+from itertools import product
+
+import pytest
+
+from ibecard.card.errors import CardError
+from ibecard.ibe.schemes import get_scheme
+from ibecard.ibe.suites import get_suite
+from ibecard.lab import measure
+from ibecard.lab.bench.measure import Bench
+from ibecard.lab.bench.papers.smartcard import PAPER
+from ibecard.lab.operations import LabCard
+from images import CHIPS_WITHOUT_EXTRAS
+from support import vectors
+
+NAMES = ["tate-k2", "ate-k4"]
+# Small scalars meet infinity and equal points on the way.
+SCALARS = [1, 2, 8, 16, 17, 2**159, 2**160 - 1, random.Random(1).getrandbits(160)]
+
+
+class Bound:
+    """A lab card with the key of a suite's last vector, and that vector's point and value."""
+
+    def __init__(self, name, chip):
+        self.suite, case = get_suite(name), vectors(name)["cases"][-1]
+        self.card = LabCard(name, chip, self.suite.keys.from_vector(case["P"]))
+        self.point = self.suite.points.from_vector(case["Q"])
+        self.value = bytes.fromhex("".join(case["value"]))
+
+
+@pytest.fixture(scope="module", params=list(product(NAMES, CHIPS_WITHOUT_EXTRAS)), ids="-".join)
+def lab(request):
+    bound = Bound(*request.param)
+    with closing(bound.card):
+        yield bound
+
+
+@pytest.mark.parametrize("chip", CHIPS_WITHOUT_EXTRAS)
+@pytest.mark.parametrize("name", NAMES)
+def test_vectors(name, chip):
+    for case in vectors(name)["cases"]:
+        result = measure.pair(get_scheme(name), chip, case)
+        assert get_suite(name).value_to_vector(result.answer) == case["value"]
+        if chip == "smartmips":
+            assert result.cost.cycles <= PAPER[name]["pair"].cycles[-1] // 3
+
+
+def test_lines_computed_on_the_way(lab):
+    assert lab.card.run("pair-without-lines", lab.point) == lab.value
+
+
+def test_point_multiplication(lab):
+    for scalar in SCALARS:
+        multiple = lab.card.run("multiply-point", scalar.to_bytes(20) + lab.point)
+        assert multiple == lab.suite.points.multiply(lab.point, scalar)
+
+
+def test_exponentiation(lab):
+    power = lab.suite.values.power
+    for base, scalar in product([lab.value, power(lab.value, 0)], [0, *SCALARS]):
+        assert lab.card.run("exponentiate", scalar.to_bytes(20) + base) == power(base, scalar)
+
+
+def test_only_points_of_the_curve_are_paired(lab):
+    size = len(lab.point) // 2
+    x, y = int.from_bytes(lab.point[:size]), int.from_bytes(lab.point[size:])
+    for pair in (x ^ 1, y), (x, y ^ 1), (0, 0), (256**size - 1, y):
+        with pytest.raises(CardError, match="refused"):
+            lab.card.run("pair", b"".join(each.to_bytes(size) for each in pair))
+
+
+@pytest.mark.parametrize(
+    ("name", "instructions"),
+    [
+        ("tate-k2", {"pair": 3_070_000, "multiply-point": 4_410_000, "exponentiate": 668_000}),
+        ("ate-k4", {"pair": 1_913_000, "multiply-point": 1_318_000, "exponentiate": 478_000}),
+    ],
+)
+def test_counts(name, instructions):
+    with closing(Bench()) as bench:
+        for operation, pinned in instructions.items():
+            counts = bench.counts(name, operation)
+            assert counts.cycles() <= PAPER[name][operation].cycles[-1] // 2
+            assert counts.instructions == pytest.approx(pinned, rel=0.01)

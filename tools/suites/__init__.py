@@ -1,1 +1,0 @@
-"""One generator for each suite over a prime field: its constants and its formulas."""
