@@ -1,6 +1,6 @@
 /*
  * Decryption with a terminal that computes the pairings and is trusted with nothing
- * (docs/delegation.md). A is the key, and B the ciphertext's point.
+ * (docs/research/delegation.md). A is the key, and B the ciphertext's point.
  *
  *              the card sends                  the terminal answers
  *   blinded    A/x                             a1 = e(A/x, B)

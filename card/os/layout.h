@@ -1,5 +1,5 @@
 /*
- * What lies where in the data pages (docs/card.md):
+ * What lies where in the data pages (docs/reference/card.md):
  *
  *   two banks     each a page for a card_state and a page for its log of PIN and PUK tries
  *   KEY_SLOTS     pages of one key_record each

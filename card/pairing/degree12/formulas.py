@@ -5,7 +5,7 @@ from gen.prime.curve import PointWithoutA
 from gen.prime.tower import Extension, Fp2
 from gen.prime.unit import FP, Shape, Unit
 from gen.prime.values import Value
-from pairing.g1.formulas import define_affine_sum, define_comb
+from pairing.g1.formulas import define_affine_sum, define_comb, define_law
 
 Pair = tuple[Fp2, Fp2]
 
@@ -144,29 +144,7 @@ def _define_lines(unit: Unit, fp2: Shape, fp12: Shape) -> None:
 def _define_group(unit: Unit, name: str, field: Shape, b: Value | Fp2) -> Shape:
     point = field.several(name, 3, lambda x, y, z: PointWithoutA(x, y, z, 0, b))
     affine = field.several(f"{name}_affine", 2)
-    unit.define(
-        f"{name}_add",
-        "out = a + b, by the Renes-Costello-Batina law: complete in a group of odd order.",
-        lambda a, b: a + b,
-        out=point,
-        a=point,
-        b=point,
-    )
-    unit.define(
-        f"{name}_twice",
-        "out = 2 a, by the Renes-Costello-Batina law.",
-        lambda a: a.twice(),
-        out=point,
-        a=point,
-    )
-    unit.define(
-        f"{name}_difference",
-        "out = (0, 0) exactly if a and b are the same point.",
-        lambda a, b: a.difference(b),
-        out=affine,
-        a=point,
-        b=point,
-    )
+    define_law(unit, name, point, affine)
     unit.define(
         f"{name}_right_side",
         "out = x^3 + b, the right side of the curve's equation.",

@@ -1,4 +1,4 @@
-"""The formula and the tables of card/pairing/g1/comb.c."""
+"""The formulas of law.c, which also serve the keys' curves, and the tables of comb.c."""
 
 from dataclasses import replace
 
@@ -7,6 +7,19 @@ from gen.prime.affine import Affine, multiples
 from gen.prime.curve import CurvePoint
 from gen.prime.unit import FP, Shape, Unit
 from gen.prime.values import Value
+
+
+def define_law(unit: Unit, name: str, point: Shape, affine: Shape) -> None:
+    law = "by the Renes-Costello-Batina law, which is complete in a group of odd order."
+    unit.define(
+        f"{name}_add", f"out = a + b, {law}", lambda a, b: a + b, out=point, a=point, b=point
+    )
+    unit.define(f"{name}_twice", f"out = 2 a, {law}", lambda a: a.twice(), out=point, a=point)
+
+    same = "out = (0, 0) exactly if a and b are the same point."
+    unit.define(
+        f"{name}_difference", same, lambda a, b: a.difference(b), out=affine, a=point, b=point
+    )
 
 
 def define_affine_sum(unit: Unit, g1: Shape) -> None:

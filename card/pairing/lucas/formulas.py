@@ -12,7 +12,7 @@ from gen.prime.curve import CurvePoint, Walk
 from gen.prime.tower import Extension, Fp2
 from gen.prime.unit import FP, Shape, Unit
 from gen.prime.values import Value
-from pairing.g1.formulas import define_affine_sum
+from pairing.g1.formulas import define_affine_sum, define_law
 
 Fq = Any  # Value or Fp2
 Pair = tuple[Fq, Fq]
@@ -64,29 +64,7 @@ def points(pairing: Pairing) -> Shape:
 
 def _define_curve(unit: Unit, name: str, field: Shape, point: Shape) -> None:
     affine = field.several(f"{name}_affine", 2)
-    unit.define(
-        f"{name}_add",
-        "out = a + b, by the Renes-Costello-Batina law: complete in a group of odd order.",
-        lambda a, b: a + b,
-        out=point,
-        a=point,
-        b=point,
-    )
-    unit.define(
-        f"{name}_twice",
-        "out = 2 a, by the Renes-Costello-Batina law.",
-        lambda a: a.twice(),
-        out=point,
-        a=point,
-    )
-    unit.define(
-        f"{name}_difference",
-        "out = (0, 0) exactly if a and b are the same point.",
-        lambda a, b: a.difference(b),
-        out=affine,
-        a=point,
-        b=point,
-    )
+    define_law(unit, name, point, affine)
     unit.define(
         f"{name}_excess",
         "out = x^3 + a x + b - y^2 for a point with z = 1: zero exactly on the curve.",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from ibecard.build.coprocessor import check_platform
-from ibecard.build.firmware import Image
+from ibecard.build.firmware import Image, chip_manifest
 from ibecard.card.transport import Transport, TransportError
 from ibecard.routes.card_file import CardFile
 from ibecard.util.frames import frame, read_frame
@@ -77,7 +77,7 @@ class ChildCard(Transport):
 
     def __init__(self, file: CardFile) -> None:
         check_platform(file.image.suite, self.PROGRAM)
-        if file.image.chip != self.CHIP:
+        if chip_manifest(file.image.chip).core != chip_manifest(self.CHIP).core:
             raise TransportError(
                 f"{file.path} is a {file.image.chip} card; {self.PROGRAM} runs {self.CHIP} only",
                 f"use emu:{file.path}, or issue a new file on this route",

@@ -29,7 +29,7 @@ class QemuCard(ChildCard):
     def __init__(self, file: CardFile) -> None:
         super().__init__(file)
         self._firmware = file.image.build()
-        address = chip_manifest(self.CHIP).flash.address
+        address = chip_manifest(file.image.chip).flash.address
         assert address
         self._data_offset = address - _KSEG0
         self._ram = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (see `close`)

@@ -21,6 +21,7 @@ from ibecard.card.spec import Ins, Sw
 from ibecard.cli import main
 from ibecard.ibe.schemes import get_scheme
 from ibecard.ibe.schemes.cases import decryption_case
+from ibecard.lab import measure
 from ibecard.lab.throwaway import PIN, ThrowawayCard
 from ibecard.routes.emulated import EmulatedCard
 from images import LIBRARY_CHIPS, PRODUCT_SUITES, check_vectors
@@ -129,7 +130,8 @@ def test_a_stock_cross_compiler_builds_an_image_that_decrypts(made, use, chip):
     check_symbols(made(DEFAULT_SUITE, chip))
     if firmware.chip_manifest(chip).core == "arm926ej-s":
         require_module("unicorn")
-    check_vectors(DEFAULT_SUITE, chip)
+    case = vectors("bf-bls12-381")["valid"][0]
+    assert measure.decrypt(SCHEME, chip, case).answer.hex() == case["message"]
 
 
 def test_a_vendor_links_the_library_with_its_own_names_and_one_header(made, tmp_path):

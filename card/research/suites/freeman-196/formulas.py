@@ -7,7 +7,7 @@ from gen.kernels import Kernels
 from gen.prime.curve import CurvePoint
 from gen.prime.unit import FP, Unit
 from gen.prime.values import Value, constants
-from pairing.g1.formulas import define_affine_sum, define_comb
+from pairing.g1.formulas import define_affine_sum, define_comb, define_law
 from research.gen import cyclic
 from research.gen.cyclic import DEGREE, Fp5, Fp10
 
@@ -141,29 +141,7 @@ def _define_keys(unit: Unit) -> None:
 def _define_points(unit: Unit) -> None:
     g1 = FP.several("g1", 3, lambda x, y, z: CurvePoint(x, y, z, A, unit.zero + B))
     affine = FP.several("g1_affine", 2)
-    unit.define(
-        "g1_add",
-        "out = a + b, by the Renes-Costello-Batina law: complete in a group of odd order.",
-        lambda a, b: a + b,
-        out=g1,
-        a=g1,
-        b=g1,
-    )
-    unit.define(
-        "g1_twice",
-        "out = 2 a, by the Renes-Costello-Batina law.",
-        lambda a: a.twice(),
-        out=g1,
-        a=g1,
-    )
-    unit.define(
-        "g1_difference",
-        "out = (0, 0) exactly if a and b are the same point.",
-        lambda a, b: a.difference(b),
-        out=affine,
-        a=g1,
-        b=g1,
-    )
+    define_law(unit, "g1", g1, affine)
     unit.define(
         "g1_excess",
         "out = x^3 + a x + b - y^2 for a point with z = 1: zero exactly on the curve.",
