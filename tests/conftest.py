@@ -19,11 +19,17 @@ os.environ["PCSCLITE_CSOCK_NAME"] = (
 )
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _not_the_users_home(tmp_path_factory):
+    os.environ["IBECARD_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
-def _no_ambient_settings(monkeypatch):
+def _no_ambient_settings(monkeypatch, tmp_path_factory):
     for name in list(os.environ):
         if name.startswith("IBECARD_") and name != "IBECARD_CACHE":
             monkeypatch.delenv(name)
+    monkeypatch.setenv("IBECARD_HOME", f"{tmp_path_factory.getbasetemp()}/{secrets.token_hex(8)}")
 
 
 @pytest.fixture(params=[name for name in suites() if FACTS[name].research])

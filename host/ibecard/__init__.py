@@ -7,11 +7,11 @@ They are imported on first use, so that the command line and the plugin start qu
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ibecard.util.errors import DamagedFile, IbecardError
+from ibecard.util.errors import DamagedFile, IbecardError, IbecardWarning
 
 if TYPE_CHECKING:
     from ibecard.age.wrapped_key import NoMatchingKey
-    from ibecard.api import Authority, Holder, decrypt, encrypt
+    from ibecard.api import Authority, Holder, decrypt, encrypt, trust
     from ibecard.card.errors import PinError
     from ibecard.ibe.public import PublicParameters
 
@@ -20,11 +20,13 @@ __all__ = [
     "DamagedFile",
     "Holder",
     "IbecardError",
+    "IbecardWarning",
     "NoMatchingKey",
     "PinError",
     "PublicParameters",
     "decrypt",
     "encrypt",
+    "trust",
 ]
 
 _HOMES = {
@@ -35,6 +37,7 @@ _HOMES = {
     "PublicParameters": "ibe.public",
     "decrypt": "api",
     "encrypt": "api",
+    "trust": "api",
 }
 
 

@@ -11,8 +11,9 @@ import pytest
 from ibecard.age.header import read_header
 from ibecard.age.strings import CardIdentity
 from ibecard.authority.folder import Folder
+from ibecard.authority.keys import host_key_for
+from ibecard.authority.unlocked import Unlocked
 from ibecard.card.host_key import HostKey
-from ibecard.ibe.names import Label
 
 LETTER = "Golden files never change.\n"
 
@@ -46,18 +47,47 @@ def test_authority_folder(golden):
     assert len(Path("pins.csv").read_text().splitlines()) == 3
 
 
-def test_shares(golden):
-    golden("authority restore --authority new backup/share-3.txt backup/share-1.txt")
-    assert Path("new/authority.json").read_bytes() == Path("authority/authority.json").read_bytes()
-    recovered = golden("authority recover --authority new --name zoë@example.org letter.asc")
+def test_migration_cuts_off_the_cards_that_were_retired(golden, set_date):
+    def edition():
+        line = "encrypt --authority authority -r lost@example.org -o out --force letter"
+        return golden.json(line)["recipients"][0]["epoch"]
+
+    set_date("2025-06-01")
+    before = golden.register("authority")
+    assert edition() == "2025"
+    assert "chained register" in golden("authority backup --authority authority --out-dir b").stderr
+    assert edition() == "2025.1" and golden.register("authority") == before
+    assert len(golden.json("authority list --authority authority")["recoveries"]) == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_shares(golden, encoding):
+    Path("copy").write_text(Path("backup/register.jsonl").read_text("utf-8"), encoding)
+    new, shares = {"passphrase": "a longer passphrase"}, "backup/share-3.txt backup/share-1.txt"
+    golden(f"authority restore --authority new --register copy {shares}", **new)
+    old, restored = (
+        json.loads(Path(one, "authority.json").read_text()) for one in ("authority", "new")
+    )
+    assert restored.items() > (old | {"format": "ibecard-authority-v2"}).items()
+    recovered = golden("authority recover --authority new --name zoë@example.org letter.asc", **new)
     assert recovered.stdout == LETTER
-    [renewal] = golden.json("authority renew --authority new --out-dir out")["renewals"]
+    [renewal] = golden.json("authority renew --authority new --out-dir out", **new)["renewals"]
     golden(f"card load {renewal['file']}")
 
 
+def test_a_forged_line_in_a_released_register_is_not_migrated(golden):
+    lines = Path("authority/register.jsonl").read_text("utf-8").splitlines()
+    forged = json.dumps(json.loads(lines[1]) | {"name": "ceo@example.org"})
+    Path("authority/register.jsonl").write_text("\n".join([*lines, forged, ""]), "utf-8")
+    assert "did not write that" in golden.fails("authority renew --authority authority --out-dir o")
+
+
 def test_a_host_key_can_still_be_read_and_made_again(golden):
-    made = Folder("authority").unlock("golden").host_key("00" * 16, [Label("split", "2025")])
-    assert HostKey.load(Path("split.hostkey"), "00" * 16) == made
+    authority, card = Unlocked.open(Folder("authority"), "golden"), "00" * 16
+    grant = {"name": "split", "role": "owner", "epochs": ["2025"], "allow": ["split-key"]}
+    with authority.turn():
+        authority.record({"event": "granted", "card": card, "person": card, **grant})
+        assert HostKey.load(Path("split.hostkey"), card) == host_key_for(authority, card)
 
 
 def test_recipient_and_identity(golden):

@@ -17,7 +17,7 @@ from ibecard.age.header import MAX_HEADER_BYTES, header_bytes, read_header
 from ibecard.age.stanzas import Stanza
 from ibecard.age.strings import CardIdentity, Recipient
 from ibecard.age.wrapped_key import wrapped_keys
-from ibecard.authority.register import Register
+from ibecard.authority.log import Log
 from ibecard.authority.shares import parse_share, read_share
 from ibecard.util import record_codec
 
@@ -114,15 +114,15 @@ def test_mutated_recipients(record):
         assert Recipient.parse(str(recipient)) == recipient
 
 
-@given(st.binary(min_size=8, max_size=8), st.text())
-def test_identities_round_trip(authority_id, address):
-    identity = CardIdentity(authority_id.hex(), address)
+@given(st.binary(min_size=32, max_size=32), st.text(), st.text())
+def test_identities_round_trip(fingerprint, address, name):
+    identity = CardIdentity(fingerprint.hex(), address, name=name)
     assert CardIdentity.parse(str(identity)) == identity
 
 
-@given(st.sampled_from(list(PUBLIC.to_json())), json_values)
+@given(st.sampled_from(list(json.loads(PUBLIC.to_bytes()))), json_values)
 def test_mutated_public_files(scratch, key, value):
-    scratch.write_text(json.dumps({**PUBLIC.to_json(), key: value}))
+    scratch.write_text(json.dumps({**json.loads(PUBLIC.to_bytes()), key: value}))
     with suppress(IbecardError):
         assert PublicParameters.load(scratch) == PUBLIC and key == "name"
 
@@ -135,9 +135,9 @@ def test_a_register_that_loads_can_be_listed(scratch, more):
     entry[more.draw(st.sampled_from(list(entry)))] = more.draw(json_values)
     scratch.write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
     with suppress(IbecardError):
-        for holding in Register(scratch, PUBLIC).holdings():
-            assert PUBLIC.epoch.summarize(sorted(holding.epochs)) or not holding.epochs
-            assert isinstance(holding.since, str) and bytes.fromhex(holding.card_id)
+        for holding in Log(PUBLIC, None).read(scratch).register.holdings():
+            assert PUBLIC.epoch.summarize(sorted(holding.granted())) or not holding.granted()
+            assert isinstance(holding.since, str) and bytes.fromhex(holding.card.id)
 
 
 @given(mutated((GOLDEN / "backup" / "share-1.txt").read_bytes()))

@@ -25,10 +25,11 @@ class WrongPassphrase(IbecardError):
     """The passphrase does not open the file."""
 
 
-def encrypt(plaintext: bytes, passphrase: str) -> bytes:
+def encrypt(plaintext: bytes, passphrase: str, at_least: int = 0) -> bytes:
+    work_factor = max(WORK_FACTOR, at_least)
     file_key, salt = secrets.token_bytes(FILE_KEY_BYTES), secrets.token_bytes(_SALT_BYTES)
-    body = _cipher(passphrase, salt, WORK_FACTOR).encrypt(_ZERO_NONCE, file_key, None)
-    stanza = Stanza("scrypt", (encode_base64(salt), str(WORK_FACTOR)), body)
+    body = _cipher(passphrase, salt, work_factor).encrypt(_ZERO_NONCE, file_key, None)
+    stanza = Stanza("scrypt", (encode_base64(salt), str(work_factor)), body)
     seal(io.BytesIO(plaintext), sealed := io.BytesIO(), file_key, [stanza])
     return sealed.getvalue()
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from ibecard.age.stanzas import Stanza
-from ibecard.ibe.epochs import EPOCH_PATTERN
-from ibecard.ibe.names import Label
+from ibecard.ibe.names import STAMP_PATTERN, Label
 from ibecard.ibe.public import PublicParameters
 from ibecard.util.errors import DamagedFile, IbecardError
 
 STANZA_TYPE = "ibecard-v1"
 
-_ARGUMENTS = re.compile(rf"([0-9a-f]{{16}}) ({EPOCH_PATTERN}) ([0-9a-f]{{8}})")
+_ARGUMENTS = re.compile(rf"([0-9a-f]{{16}}) ({STAMP_PATTERN}) ([0-9a-f]{{8}})")
 
 
 class NoMatchingKey(IbecardError):
@@ -23,7 +22,8 @@ class NoMatchingKey(IbecardError):
 @dataclass(frozen=True)
 class WrappedKey:
     authority_id: str
-    epoch: str
+    stamp: str
+    """The epoch, with its edition."""
     tag: str
     """Lets the holder of a name find the right stanza and key before a PIN is asked for."""
     ciphertext: bytes
@@ -32,7 +32,7 @@ class WrappedKey:
     def wrap(cls, file_key: bytes, authority: PublicParameters, label: Label) -> Self:
         identity = authority.identity(label)
         ciphertext = authority.ibe.encrypt(authority.master_public, identity, file_key)
-        return cls(authority.id, label.epoch, _tag(ciphertext, identity), ciphertext)
+        return cls(authority.id, label.stamp, _tag(ciphertext, identity), ciphertext)
 
     @classmethod
     def from_stanza(cls, stanza: Stanza) -> Self:
@@ -42,10 +42,13 @@ class WrappedKey:
         return cls(found[1], found[2], found[3], stanza.body)
 
     def to_stanza(self) -> Stanza:
-        return Stanza(STANZA_TYPE, (self.authority_id, self.epoch, self.tag), self.ciphertext)
+        return Stanza(STANZA_TYPE, (self.authority_id, self.stamp, self.tag), self.ciphertext)
+
+    def label(self, name: str) -> Label:
+        return Label.stamped(name, self.stamp)
 
     def is_for(self, authority: PublicParameters, name: str) -> bool:
-        identity = authority.identity(Label(name, self.epoch))
+        identity = authority.identity(self.label(name))
         return self.authority_id == authority.id and self.tag == _tag(self.ciphertext, identity)
 
 

@@ -1,15 +1,13 @@
 """Loading a private key that another key centre issued."""
 
-import secrets
 from collections.abc import Callable
 
-from ibecard.authority import issuing
-from ibecard.authority.folder import Unlocked
-from ibecard.authority.pins import Codes
+from ibecard.authority import managing
+from ibecard.authority.codes import Codes
+from ibecard.authority.unlocked import Unlocked
 from ibecard.build.firmware import Image
 from ibecard.card import Card, KeyRecord, Life, Trace
 from ibecard.card.keys import by_need_for_lines
-from ibecard.card.spec import CARD_ID_BYTES
 from ibecard.routes.address import Address
 
 
@@ -27,16 +25,16 @@ def import_key(
     with address.open(image) as transport:
         card = Card(transport, trace)
         info = card.info()
-        issuing.check_firmware(authority, info, insecure=False)
+        managing.check_firmware(authority, info, insecure=False)
         if info.life == Life.BLANK:
-            card_id = secrets.token_hex(CARD_ID_BYTES)
-            issuing.bind(authority, card, card_id, choose_codes())
+            card_id, _ = managing.set_up(authority, card, choose_codes())
         else:
-            card_id = issuing.active_card_id(authority, info)
+            card_id = managing.own_card_id(authority, info)
+            managing.check_not_retired(authority, card_id)
         with card.manage(authority.card_secrets(card_id).channel) as management:
             loaded = management.load_key(key)
             held = management.keys()
             others = [entry for entry in held if entry.slot != loaded.slot]
             management.choose_lines([loaded, *by_need_for_lines(others, authority.public.epoch)])
-    authority.register.record("imported", card=card_id, identity=key.identity.hex())
+    authority.record({"event": "imported", "card": card_id, "identity": key.identity.hex()})
     return card_id

@@ -1,247 +1,152 @@
 """Putting keys on a card, so that an interruption at any point loses nothing.
 
-A blank card's id goes into the register, and its PIN and PUK to a person or a file, before the
-card learns any of them. Issuing again then picks up wherever the last attempt stopped.
+A blank card is set up first, which gives it no key. What it is to get then goes into the register,
+and only after that onto the card. Issuing again picks up wherever the last attempt stopped.
 """
 
-import secrets
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
-from ibecard.authority.folder import Unlocked
-from ibecard.authority.pins import Codes
-from ibecard.authority.register import Register
+from ibecard.authority import codes, managing
+from ibecard.authority.admission import Admission, CardAtHand, Request, admit, meant_name
+from ibecard.authority.codes import Codes
+from ibecard.authority.keys import host_key_for, keys_for
+from ibecard.authority.register import Register, Standing
+from ibecard.authority.unlocked import Unlocked
 from ibecard.build.firmware import DEFAULT_CHIP, Image
-from ibecard.card import (
-    AuthorityInfo,
-    Card,
-    CardInfo,
-    CardSecrets,
-    KeyEntry,
-    Life,
-    Management,
-    Policy,
-    Trace,
-)
-from ibecard.card.errors import CardFull
+from ibecard.card import Card, KeyRecord, Life, Management, Trace
 from ibecard.card.host_key import HostKey
-from ibecard.card.keys import authority_of, by_need_for_lines, labelled, modes_of, policy_for
-from ibecard.card.spec import CARD_ID_BYTES
+from ibecard.card.keys import by_need_for_lines, labelled
 from ibecard.ibe.modes import SPLIT_KEY, check_exists
 from ibecard.ibe.names import Label
 from ibecard.ibe.public import PublicParameters
 from ibecard.routes.address import Address
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import file_stem
-from ibecard.util.text import counted
-
-
-class SomeoneElsesCard(IbecardError):
-    """The card of one person was offered for another."""
-
-
-class CodeKeeper(Protocol):
-    def __call__(self, name: str, card: str, card_id: str, unfinished: Collection[str], /) -> Codes:
-        """Return a blank card's PIN and PUK once they cannot be lost any more."""
 
 
 @dataclass(frozen=True)
 class Order:
-    """What each card is to get."""
+    """A request, and how to carry it out."""
 
-    epochs: list[str]
-    allow: Collection[str] = ()
+    request: Request
+    typed_codes: Callable[[], Codes] = Codes
+    """Is asked for a blank card. What it leaves open is made up."""
+    hand_over: Callable[[str, Address, str, Codes], None] = lambda *_: None
+    """Gets a new card's name, address, id and codes, before that card gets a key."""
     chip: str = DEFAULT_CHIP
     """For a card file that is yet to be made."""
     insecure: bool = False
     """Whether a lab image may get keys."""
-    sole_name: bool = False
-    """Whether to refuse a card that has another name on it."""
-
     host_key: str | None = None
     """For split keys: the file for the host's halves, which may contain {name}."""
+    trace: Trace | None = None
 
     def check(self, public: PublicParameters) -> None:
-        policy_for(self.allow)
-        for mode in self.allow:
+        for mode in (allow := self.request.allow):
             check_exists(mode, public.ibe)
-        if (SPLIT_KEY in self.allow) != bool(self.host_key):
-            raise IbecardError(
-                "--allow split-key and --host-key go together",
-                "give both: the card gets one half of each key, and that file the other",
-            )
+        if allow and (SPLIT_KEY in allow) != bool(self.host_key):
+            raise _unpaired()
 
     def host_key_file(self, name: str) -> Path | None:
         return Path(self.host_key.replace("{name}", file_stem(name))) if self.host_key else None
 
-    def is_met(self, name: str, register: Register) -> bool:
-        modes = modes_of(policy_for(self.allow))
-        return any(
-            holding.epochs.issuperset(self.epochs) and set(holding.allow).issuperset(modes)
-            for holding in register.active(name)
-        )
-
 
 @dataclass(frozen=True)
 class Issued:
+    name: str
     card_id: str
-    was_blank: bool
-    other_names: list[str]
+    was_new: bool
+    admission: Admission
     dropped_modes: list[str]
     """What the name's keys on this card allowed until now, and the new ones do not."""
+    unconfirmed: list[str]
+    """Other names on the card that get no renewal until they are added again."""
+    publication_is_behind: bool
 
 
-def issue(
-    authority: Unlocked,
-    name: str,
-    address: Address,
-    order: Order,
-    keep_codes: CodeKeeper,
-    trace: Trace | None = None,
-) -> Issued:
+def issue(authority: Unlocked, text: str, address: Address, order: Order) -> Issued:
     """Set up a blank card, or add keys to one of the authority's own."""
     authority.require_master_secret()
     order.check(authority.public)
-    host_key = order.host_key_file(name)
-    image = Image(authority.public.suite, order.chip)
-    if address.file:
-        address.file.parent.mkdir(parents=True, exist_ok=True)
-    labels = [Label(name, epoch) for epoch in order.epochs]
-    with address.open(image) as transport:
-        card = Card(transport, trace)
+    with authority.turn() as register:
+        name = meant_name(register, text)
+        if address.file and not address.file.exists():  # A refusal leaves no blank card file.
+            _admit(register, name, order, CardAtHand(""))
+            address.file.parent.mkdir(parents=True, exist_ok=True)
+    with address.open(Image(authority.public.suite, order.chip)) as transport:
+        card, first_codes = Card(transport, order.trace), None
         info = card.info()
-        blank = info.life == Life.BLANK
-        check_firmware(authority, info, insecure=order.insecure)
-        others = [] if blank else _check_own_card(authority, card, info, name, order)
-        _check_room(card, info, labels)
-        card_id = info.card_id.hex()
-        if host_key and host_key.exists():
-            HostKey.load(host_key, None if blank else card_id)  # Refuses any other file.
-        elif host_key:
-            host_key.parent.mkdir(parents=True, exist_ok=True)
-        if blank:
-            card_id = _set_up(authority, card, name, str(address), keep_codes)
-        with card.manage(authority.card_secrets(card_id).channel) as management:
-            authority.assign(card_id, name)  # News only if the card is, or has gained a name.
-            if host_key:  # First, so that no key is on the card without its other half.
-                before = labelled(management.keys()).items()
-                split = [label for label, key in before if key.policy == Policy.SPLIT_KEY]
-                authority.host_key(card_id, {*split, *labels}).save(host_key)
-            held = _load_keys(authority, management, card_id, labels, order)
-    epochs = [label.epoch for label in held if label.name == name]
-    allow = modes_of(policy_for(order.allow))
-    dropped = [
-        mode for mode in authority.register.by_card[card_id][name].allow if mode not in allow
-    ]
-    authority.register.record("issued", card=card_id, name=name, epochs=epochs, allow=allow)
-    return Issued(card_id, blank, others, dropped)
+        managing.check_firmware(authority, info, insecure=order.insecure)
+        if info.life == Life.BLANK:
+            with authority.turn() as register:
+                _admit(register, name, order, CardAtHand("", capacity=info.key_capacity))
+            card_id, first_codes = managing.set_up(authority, card, order.typed_codes())
+        else:
+            card_id = managing.own_card_id(authority, info)
+        channel = authority.card_secrets(card_id).channel
+
+        with card.manage(channel) as management:  # The channel vouches for what the card says.
+            info, held = management.info(), labelled(management.keys())
+        room = info.key_capacity - info.key_count + len(held)
+        at_hand = CardAtHand(card_id, {label: key.policy for label, key in held.items()}, room)
+        with authority.turn() as register:
+            admission = _admit(register, name, order, at_hand)
+            record = register.cards.get(card_id)
+            before = record.holdings if record else {}
+            was_new = not held and not any(holding.finished for holding in before.values())
+            dropped = set(before[name].allow if name in before else ())
+            if was_new:
+                known = first_codes or codes.made_up(authority.secrets.management, card_id)
+                order.hand_over(name, address, card_id, known)
+            authority.record(*admission.events)
+            keys = keys_for(authority, card_id, admission.epochs)
+            # First, so that no key is on the card without its other half.
+            if (file := order.host_key_file(name)) and (halves := host_key_for(authority, card_id)):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                halves.save(file)
+        with card.manage(channel) as management:
+            _load(management, keys, authority.public)
+
+    with authority.turn() as register:
+        loaded = {"card": card_id, "names": list(admission.epochs), "counter": info.renewal_counter}
+        authority.record({"event": "issued", **loaded})
+        holdings = register.cards[card_id].holdings.values()
+        unconfirmed = [one.name for one in holdings if one.standing is Standing.UNCONFIRMED]
+        dropped_modes = sorted(dropped.difference(admission.allow[name]))
+        behind = register.publication_is_behind
+    return Issued(name, card_id, was_new, admission, dropped_modes, unconfirmed, behind)
 
 
-def delete(authority: Unlocked, card: Card, keys: list[KeyEntry]) -> None:
-    with card.manage(_own_secrets(authority, card.info()).channel) as management:
-        for key in keys:
-            management.delete_key(key)
-        management.choose_lines(by_need_for_lines(management.keys(), authority.public.epoch))
+def _admit(register: Register, name: str, order: Order, card: CardAtHand) -> Admission:
+    admission, file = admit(register, name, order.request, card), order.host_key_file(name)
+    split = [name for name, allow in admission.allow.items() if SPLIT_KEY in allow]
+    if file and not split:
+        raise _unpaired()
+    if file and file.exists():
+        HostKey.load(file, card.id or None)  # Refuses any other file.
+    for name in split if not file else ():
+        has = {label.epoch for label in card.keys if label.name == name}
+        stale = register.editions_of(name).keys() & admission.epochs[name]
+        if stale or not has.issuperset(admission.epochs[name]):
+            raise IbecardError(
+                f"the keys of {name} are split, and the new ones need their other halves",
+                "add --host-key FILE; for whole keys instead, add --allow on-card",
+            )
+    return admission
 
 
-def reset(authority: Unlocked, card: Card) -> None:
-    own = _own_secrets(authority, card.info())
-    with card.manage(own.channel) as management:
-        management.reset()
-    if own.card_id.hex() in authority.register.by_card:
-        authority.folder.retire(own.card_id.hex(), "reset")
+def _unpaired() -> IbecardError:
+    return IbecardError(
+        "--allow split-key and --host-key go together",
+        "give both: the card gets one half of each key, and that file the other",
+    )
 
 
-def check_firmware(authority: Unlocked, info: CardInfo, *, insecure: bool) -> None:
-    if info.suite != authority.public.suite:
-        raise IbecardError(
-            f"the card runs {info.suite}, and the authority uses {authority.public.suite}",
-            "use a card of the authority's suite",
-        )
-    if info.lab and not insecure:
-        raise IbecardError(
-            "the card runs a lab image, which gives its keys away",
-            "use a card with a release image, or add --insecure for an experiment",
-        )
-
-
-def _own_secrets(authority: Unlocked, info: CardInfo) -> CardSecrets:
-    """A foreign card is spared a failed authentication, of which some cards keep count."""
-    if (owner := authority_of(info)).fingerprint != authority.public.fingerprint:
-        raise IbecardError(
-            f"the card belongs to another authority, {owner.id}",
-            "use a blank card, or have that authority reset this one",
-        )
-    return authority.card_secrets(info.card_id.hex())
-
-
-def active_card_id(authority: Unlocked, info: CardInfo) -> str:
-    """Refuses another authority's card, and a retired one."""
-    card_id = _own_secrets(authority, info).card_id.hex()
-    if card_id in authority.register.retired:
-        raise IbecardError(
-            f"card {card_id} is retired",
-            "use a blank card, or wipe this one: ibecard card reset --authority DIR --card CARD",
-        )
-    return card_id
-
-
-def _check_own_card(
-    authority: Unlocked, card: Card, info: CardInfo, name: str, order: Order
-) -> list[str]:
-    """Return the other names that are on the card, or are meant for it."""
-    with authority.register.locked():
-        names = {*authority.register.by_card.get(active_card_id(authority, info), ())}
-    names.update(label.name for label in labelled(card.keys()))
-    if order.sole_name and names and name not in names:
-        raise SomeoneElsesCard(f"the card is {min(names)}'s", f"use a blank card for {name}")
-    return sorted(names - {name})
-
-
-def _check_room(card: Card, info: CardInfo, labels: list[Label]) -> None:
-    new = set(labels).difference(labelled(card.keys()))
-    if len(new) > (room := info.key_capacity - info.key_count):
-        raise CardFull(
-            f"the card would be over full: it has room for {counted(room, 'more key')}, "
-            f"not {len(new)}, so none was loaded"
-        )
-
-
-def _set_up(authority: Unlocked, card: Card, name: str, address: str, keep: CodeKeeper) -> str:
-    register = authority.register
-    unfinished = [
-        holding.card_id
-        for holding in register.by_name.get(name, [])
-        if register.state(holding) == "unfinished" and len(register.by_card[holding.card_id]) == 1
-    ]
-    card_id = secrets.token_hex(CARD_ID_BYTES)
-    authority.assign(card_id, name)
-    codes = keep(name, address, card_id, unfinished)
-    for earlier in unfinished:
-        authority.folder.retire(earlier, "interrupted")
-    bind(authority, card, card_id, codes)
-    return card_id
-
-
-def bind(authority: Unlocked, card: Card, card_id: str, codes: Codes) -> None:
-    """Make a blank card the authority's."""
-    public = authority.public
-    fingerprint = bytes.fromhex(public.fingerprint)
-    stored = AuthorityInfo(public.scheme, public.epoch, fingerprint, public.master_public)
-    card.set_up(authority.card_secrets(card_id), stored, codes.pin, codes.puk)
-
-
-def _load_keys(
-    authority: Unlocked, card: Management, card_id: str, labels: list[Label], order: Order
-) -> list[Label]:
-    """Return all that the card then holds, which a restored register may not know."""
-    policy = policy_for(order.allow)
+def _load(card: Management, keys: dict[Label, KeyRecord], public: PublicParameters) -> None:
     held = labelled(card.keys())
-    for label in labels:
-        if label not in held or held[label].policy != policy:
-            card.load_key(authority.key_for_card(card_id, label, policy))
-    keys = card.keys()
-    card.choose_lines(by_need_for_lines(keys, authority.public.epoch))
-    return list(labelled(keys))
+    for label, key in keys.items():
+        if label not in held or held[label].policy != key.policy:
+            card.load_key(key)
+    card.choose_lines(by_need_for_lines(card.keys(), public.epoch))

@@ -1,34 +1,17 @@
-"""First PINs and PUKs, and the private file from which an administrator hands them out."""
+"""The private file from which an administrator hands out first PINs and PUKs."""
 
 import codecs
 import csv
 import io
-import secrets
-from collections.abc import Collection
-from dataclasses import dataclass
+import os
+from contextlib import suppress
 from pathlib import Path
-from typing import Self
 
-from ibecard.card import check_pin
+from ibecard.authority.codes import Codes
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import flush_to_disk, write_file
+from ibecard.util.storage import FileExists, flush_to_disk, write_file
 
 _HEADINGS = ["name", "card", "pin", "puk", "card_id"]
-
-
-@dataclass(frozen=True, repr=False)
-class Codes:
-    pin: str
-    puk: str
-
-    def __post_init__(self) -> None:
-        check_pin(self.pin)
-        check_pin(self.puk, "PUK")
-
-    @classmethod
-    def generate(cls, pin: str | None = None, puk: str | None = None) -> Self:
-        """Make up whichever is not given."""
-        return cls(pin or _digits(6), puk or _digits(8))
 
 
 class PinFile:
@@ -38,38 +21,31 @@ class PinFile:
         self.path = path
         if path.exists() and not path.is_file():
             raise IbecardError(f"{path} is not a regular file", "name a file for the PINs")
-        if self._begun():
-            self._read()
+        if not path.parent.is_dir():
+            raise IbecardError(f"there is no folder {path.parent}", "name a file for the PINs")
+        self._was_empty = path.exists() and not self._begun()
+        self._card_ids = {row[-1] for row in self._read() if row} if self._begun() else set()
 
-    def keep(
-        self, codes: Codes, name: str, card: str, card_id: str, unfinished: Collection[str]
-    ) -> Codes:
-        """Put a card's codes on the disk, and return those to set it up with.
-
-        `unfinished` are the ids of earlier attempts for this name. Such an attempt may or may not
-        have reached a card, so its codes are used again: the name's one row is right either way.
-        """
-        row = [_as_text(name), card, _as_text(codes.pin), _as_text(codes.puk), card_id]
-        if not self._begun():
-            self._write([_HEADINGS])
-        rows = self._read() if unfinished else []
-        for place, earlier in enumerate(rows):
-            if len(earlier) == len(row) and earlier[4] in unfinished:
-                rows[place] = [*row[:2], *earlier[2:4], card_id]
-                self._write(rows)
-                return Codes(*(cell.removeprefix("'") for cell in earlier[2:4]))
+    def keep(self, name: str, card: str, card_id: str, codes: Codes) -> None:
+        """Add a card's row, unless it has one."""
+        if card_id in self._card_ids:
+            return
+        with suppress(FileExists):  # Another run has begun it.
+            if not self._begun():
+                # The mark tells a spreadsheet that this is UTF-8.
+                heading = codecs.BOM_UTF8 + _csv([_HEADINGS])
+                write_file(self.path, heading, private=True, overwrite=self._was_empty)
+        self.path.chmod(0o600)
+        if os.name == "posix" and self.path.stat().st_mode & 0o077:
+            raise IbecardError(f"{self.path} cannot be made private", "put it on another disk")
+        row = [_as_text(cell or "") for cell in (name, card, codes.pin, codes.puk, card_id)]
         with self.path.open("a+b") as file:
             file.seek(-1, io.SEEK_END)
             file.write((b"" if file.read() == b"\n" else b"\n") + _csv([row]))
             flush_to_disk(file)
-        return codes
 
     def _begun(self) -> bool:
         return self.path.exists() and self.path.stat().st_size > 0
-
-    def _write(self, rows: list[list[str]]) -> None:
-        data = codecs.BOM_UTF8 + _csv(rows)  # The mark tells a spreadsheet that this is UTF-8.
-        write_file(self.path, data, private=True, overwrite=self.path.exists())
 
     def _read(self) -> list[list[str]]:
         with self.path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
@@ -79,12 +55,6 @@ class PinFile:
                     "give --secrets-out another name",
                 )
             return [_HEADINGS, *csv.reader(file)]
-
-
-def _digits(count: int) -> str:
-    """Never with a leading zero, which a spreadsheet would drop."""
-    lowest = 10 ** (count - 1)
-    return str(lowest + secrets.randbelow(9 * lowest))
 
 
 def _as_text(cell: str) -> str:

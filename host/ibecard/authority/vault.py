@@ -4,13 +4,12 @@ import json
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from ibecard.age import passphrase as scrypt
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import read_bytes, write_file
+from ibecard.util.storage import SECRETS_FILE, authority_output, read_bytes
 
-SECRETS_FILE = "secrets.age"
+MIN_PASSPHRASE_CHARACTERS = 12
 
 _FORMAT = "ibecard-secrets-v1"
 _RESTORE = "restore the authority from its shares: ibecard authority restore --help"
@@ -21,36 +20,59 @@ class Secrets:
     master: bytes
     """Gives every private key. Empty if another key centre has it."""
     management: bytes
-    """Gives every card's management and renewal keys."""
+    """Gives every card's management keys, renewal key and codes, and chains the register."""
 
-    def save(self, folder: Path, passphrase: str) -> None:
-        if not passphrase:
-            raise IbecardError("the passphrase is empty", "choose several random words")
+    def save(self, folder: Path, passphrase: str, work_factor: int = 0) -> None:
         document = {
             "format": _FORMAT,
             "master_secret": self.master.hex(),
             "management_secret": self.management.hex(),
+            "chained": True,
         }
-        sealed = scrypt.encrypt(json.dumps(document).encode(), _composed(passphrase))
-        write_file(folder / SECRETS_FILE, sealed, private=True, overwrite=True)
+        sealed = scrypt.encrypt(json.dumps(document).encode(), _composed(passphrase), work_factor)
+        with authority_output(folder / SECRETS_FILE) as file:
+            file.write(sealed)
 
-    @classmethod
-    def load(cls, folder: Path, passphrase: str) -> Self:
-        path = folder / SECRETS_FILE
-        sealed = read_bytes(path, "an authority's secrets", 64 * 1024)
-        composed = _composed(passphrase)
+
+class Vault:
+    """The file, opened."""
+
+    def __init__(self, folder: Path, passphrase: str) -> None:
+        self._folder, self._passphrase = folder, _composed(passphrase)
+        self._sealed = self._read()
         try:
-            document = json.loads(scrypt.decrypt(sealed, composed)[0])
-            if document["format"] == _FORMAT:
-                names = "master_secret", "management_secret"
-                return cls(*(bytes.fromhex(document[name]) for name in names))
+            plaintext, self._work_factor = scrypt.decrypt(self._sealed, self._passphrase)
+            document = json.loads(plaintext)
+            if document["format"] != _FORMAT:
+                raise ValueError("it was made by a newer ibecard")
+            names = "master_secret", "management_secret"
+            self.secrets = Secrets(*(bytes.fromhex(document[name]) for name in names))
+            self.chained = "chained" in document
+            """If so, an unchained register or an unsigned file was put there by someone else."""
         except scrypt.WrongPassphrase:
             raise scrypt.WrongPassphrase(
                 f"wrong passphrase for {folder}", f"try again; if it is lost, {_RESTORE}"
             ) from None
         except (IbecardError, ValueError, LookupError, TypeError) as error:
-            raise IbecardError(f"cannot open {path}: {error}", _RESTORE) from None
-        raise IbecardError(f"{path} was made by a newer ibecard", "upgrade ibecard")
+            raise IbecardError(f"cannot open {folder / SECRETS_FILE}: {error}", _RESTORE) from None
+
+    def bring_up_to_date(self) -> None:
+        """Mark the register as chained and raise a low cost, unless the file has changed since."""
+        outdated = not self.chained or self._work_factor < scrypt.WORK_FACTOR
+        if outdated and self._read() == self._sealed:
+            self.secrets.save(self._folder, self._passphrase, self._work_factor)
+
+    def _read(self) -> bytes:
+        return read_bytes(self._folder / SECRETS_FILE, "an authority's secrets", 64 * 1024)
+
+
+def check_new_passphrase(passphrase: str) -> str:
+    if len(_composed(passphrase).strip()) < MIN_PASSPHRASE_CHARACTERS:
+        raise IbecardError(
+            f"a new passphrase needs at least {MIN_PASSPHRASE_CHARACTERS} characters",
+            "choose several random words",
+        )
+    return passphrase
 
 
 def _composed(passphrase: str) -> str:

@@ -1,6 +1,7 @@
 """The keys on a card, as its holder and its authority both see them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ibecard.card import CardInfo, KeyEntry, Life, Policy
 from ibecard.card.errors import BlankCard, DamagedCard
@@ -58,12 +59,14 @@ def labelled(keys: Iterable[KeyEntry]) -> dict[Label, KeyEntry]:
 
 
 def by_need_for_lines(keys: Iterable[KeyEntry], setting: EpochSetting) -> list[KeyEntry]:
-    """The keys in daily use, then the newest."""
-    current = setting.current()
+    """The keys in daily use, then the newest. An edition that was superseded comes last."""
+    keys = list(keys)
+    current, held = setting.current(), labelled(keys)
 
-    def need(key: KeyEntry) -> tuple[bool, str]:
-        epoch = label.epoch if (label := Label.from_bytes(key.label)) else current
-        return epoch == current, epoch
+    def need(key: KeyEntry) -> tuple[bool, bool, str, int]:
+        label = Label.from_bytes(key.label) or Label("", current)
+        is_newest = replace(label, edition=label.edition + 1) not in held
+        return is_newest, label.epoch == current, label.epoch, label.edition
 
     return sorted(keys, key=need, reverse=True)
 
@@ -71,5 +74,5 @@ def by_need_for_lines(keys: Iterable[KeyEntry], setting: EpochSetting) -> list[K
 def describe(key: KeyEntry) -> str:
     label = Label.from_bytes(key.label)
     return (
-        f"{label.name}, epoch {label.epoch}" if label else f"identity {identity_text(key.identity)}"
+        f"{label.name}, epoch {label.stamp}" if label else f"identity {identity_text(key.identity)}"
     )

@@ -3,9 +3,10 @@
 import json
 import secrets
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from ibecard.card.errors import BadRenewal
 from ibecard.card.records import CardSecrets, KeyRecord
@@ -17,6 +18,7 @@ MAX_FILE_BYTES = 1 << 20
 MAX_KEYS = 255
 
 _FORMAT = f"ibecard-renewal-v{RENEWAL_VERSION}"
+_BUNDLE_FORMAT = "ibecard-renewals-v1"
 _FIELDS = struct.Struct(">B16sQB16s")
 _ASK_AGAIN = "ask your issuer to send the renewal file again"
 
@@ -56,17 +58,23 @@ class Renewal:
             parts.append(hidden + tag)
         return cls(parts[0], tuple(parts[1:]))
 
-    def to_bytes(self) -> bytes:
+    def to_json(self) -> dict[str, object]:
         keys = [key.hex() for key in self.sealed_keys]
-        document = {"format": _FORMAT, "header": self.header.hex(), "keys": keys}
-        return json.dumps(document, indent=2).encode() + b"\n"
+        return {"format": _FORMAT, "header": self.header.hex(), "keys": keys}
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(self.to_json(), indent=2).encode() + b"\n"
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         if len(data) > MAX_FILE_BYTES:
             raise BadRenewal("this file is too large to be a renewal", _ASK_AGAIN)
-        try:
-            document = json.loads(data)
+        with _refusing_damage():
+            return cls.from_json(json.loads(data))
+
+    @classmethod
+    def from_json(cls, document: Any) -> Self:
+        with _refusing_damage():
             if document["format"] != _FORMAT:
                 raise BadRenewal(
                     f"this file's format is not {_FORMAT}",
@@ -74,8 +82,27 @@ class Renewal:
                 )
             header = bytes.fromhex(document["header"])
             keys = tuple(map(bytes.fromhex, document["keys"]))
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise BadRenewal("this is not a renewal file, or it is damaged", _ASK_AGAIN) from None
         if len(header) != _FIELDS.size + BLOCK_BYTES or _FIELDS.unpack_from(header)[3] != len(keys):
             raise damaged_renewal()
         return cls(header, keys)
+
+
+def bundle(renewals: Sequence[Renewal]) -> bytes:
+    """One card's renewals, as a site publishes them."""
+    document = {"format": _BUNDLE_FORMAT, "renewals": [one.to_json() for one in renewals]}
+    return json.dumps(document).encode() + b"\n"
+
+
+def unbundle(data: bytes) -> list[Renewal]:
+    with _refusing_damage():
+        if (document := json.loads(data))["format"] != _BUNDLE_FORMAT:
+            raise BadRenewal(f"the published renewals are not {_BUNDLE_FORMAT}", "upgrade ibecard")
+        return list(map(Renewal.from_json, document["renewals"]))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise BadRenewal("this is not a renewal file, or it is damaged", _ASK_AGAIN) from None

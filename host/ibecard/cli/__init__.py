@@ -10,18 +10,19 @@ from typing import Any, NoReturn
 import click
 
 from ibecard.cli.options import verbose_option
-from ibecard.cli.output import show_error
+from ibecard.cli.output import explained, noted, show_error, show_json
 from ibecard.util.errors import IbecardError
 
 # Each command is the attribute of its own name in the given module of this package. The summaries
 # stand here so that `--help` imports none of those modules.
 COMMANDS = {
     "demo": ("demo", "Play the whole story, in a temporary folder."),
-    "authority": ("authority", "Set up an authority, renew keys, back up and restore."),
+    "authority": ("authority", "Set up an authority, renew and end keys, publish, back up."),
     "issue": ("issue", "Put keys on a card, or on a whole roster's cards."),
-    "encrypt": ("files", "Encrypt a file to names."),
-    "decrypt": ("files", "Decrypt files with a card."),
-    "inspect": ("files", "Show which authority and epoch a file needs."),
+    "trust": ("trust", "Say which authority stands for which domain."),
+    "encrypt": ("encrypt", "Encrypt files to names."),
+    "decrypt": ("decrypt", "Decrypt files with a card."),
+    "inspect": ("inspect", "Show what a file needs, or what a public file says."),
     "card": ("card", "Look at a card, change its PIN, load a renewal."),
     "recipient": ("strings", "Print a name's recipient string, for age -r."),
     "identity": ("strings", "Print a card's identity file, for age -i."),
@@ -30,6 +31,8 @@ COMMANDS = {
     "firmware": ("firmware", "Write the card's firmware out as plain C."),
     "lab": ("lab", "Measure pairings and decryptions on the simulated chips."),
 }
+
+_FAILURES = IbecardError, OSError, UnicodeEncodeError
 
 
 class _Commands(click.Group):
@@ -49,22 +52,28 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
+    def invoke(self, ctx: click.Context) -> Any:
+        as_json = "--json" in ctx.args  # Known even if the command's options cannot be parsed.
+        try:
+            return super().invoke(ctx)
+        except (*_FAILURES, click.ClickException, click.Abort) as error:
+            if as_json and not noted("reported"):
+                show_json(explained(error))
+            raise
+
     def main(self, *args: Any, **options: Any) -> Any:
         _stand_in_for_closed_streams()
         # Being terminated unwinds as Ctrl-C does, and so leaves no half-written plaintext.
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().main(*args, **options)
-        except (IbecardError, OSError) as error:
+        except _FAILURES as error:
             _fail(error)
-        except UnicodeEncodeError as error:
-            problem = f"{error.object[:80]!a} cannot be written in {error.encoding}"
-            _fail(IbecardError(problem, "use a UTF-8 locale, such as LC_ALL=C.UTF-8"))
         finally:
             signal.signal(signal.SIGTERM, previous)
 
 
-def _fail(error: IbecardError | OSError) -> NoReturn:
+def _fail(error: Exception) -> NoReturn:
     show_error(error)
     try:
         sys.stdout.flush()

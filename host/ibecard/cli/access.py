@@ -6,16 +6,20 @@ from pathlib import Path
 
 import click
 
-from ibecard.authority.folder import FOLDER_FILES, Folder, Unlocked
+from ibecard.authority.folder import Folder
+from ibecard.authority.register import Register
+from ibecard.authority.unlocked import Unlocked
+from ibecard.authority.vault import check_new_passphrase
 from ibecard.build.firmware import DEFAULT_CHIP, chips
 from ibecard.card.spec import PIN_TRIES
-from ibecard.cli.options import files_in_use, noted, tracer
-from ibecard.cli.output import warn
+from ibecard.cli.options import files_in_use, tracer
+from ibecard.cli.output import noted, say, warn
 from ibecard.cli.prompts import ask_secret, confirm
 from ibecard.holder.held_card import HeldCard
 from ibecard.ibe.modes import ON_CARD
 from ibecard.ibe.public import PublicParameters, weakness
 from ibecard.routes.address import Address
+from ibecard.util.storage import PUBLIC_FILE
 from ibecard.util.text import counted
 
 chip_option = click.option(
@@ -58,19 +62,31 @@ def _confirm_last_try(secret: str) -> bool:
     return True
 
 
-def load_public(path: Path) -> PublicParameters:
-    public = PublicParameters.load(path)
-    warn_if_weak(public.suite)
-    return public
-
-
 def open_folder(path: Path) -> Folder:
     folder = Folder(path)
-    files_in_use().extend(folder.path / name for name in FOLDER_FILES)
     warn_if_weak(folder.public.suite)
     return folder
 
 
+def ask_passphrase(public: PublicParameters) -> str:
+    return ask_secret(f"Passphrase of the authority {public.name}", "IBECARD_PASSPHRASE")
+
+
 def unlock(folder: Folder) -> Unlocked:
-    prompt = f"Passphrase of the authority {folder.public.name}"
-    return folder.unlock(ask_secret(prompt, "IBECARD_PASSPHRASE"))
+    authority = Unlocked.open(folder, ask_passphrase(folder.public))
+    if authority.migrated:
+        say(f"{folder.path} now has a chained register and a signed {PUBLIC_FILE}.")
+        say("Give senders that file, and see which cards need a renewal: ibecard authority list")
+    return authority
+
+
+def peek(folder: Folder) -> Register:
+    """The register, without the passphrase."""
+    register, unsigned = folder.peek()
+    if unsigned:
+        warn(f"the signature does not cover the register's last {counted(unsigned, 'line')}")
+    return register
+
+
+def ask_new_passphrase(prompt: str, variable: str) -> str:
+    return check_new_passphrase(ask_secret(prompt, variable, twice=True))

@@ -4,29 +4,34 @@ from pathlib import Path
 
 import click
 
-from ibecard.authority import issuing
+from ibecard.authority import managing
+from ibecard.authority.codes import Codes
 from ibecard.card import KeyEntry, Life
 from ibecard.card.errors import ResetRefused
 from ibecard.card.keys import describe, labelled, modes_of
-from ibecard.card.renewal import MAX_FILE_BYTES
+from ibecard.card.renewal import MAX_FILE_BYTES, Renewal
 from ibecard.card.spec import Secret
 from ibecard.cli.access import ask_pin, open_folder, open_holder, unlock
+from ibecard.cli.endings import tell
 from ibecard.cli.options import (
     PATH,
     card_option,
     host_key_option,
     json_option,
     last_try_option,
+    report_option,
     verbose_option,
     yes_option,
 )
-from ibecard.cli.output import say, show, show_json, show_table
+from ibecard.cli.output import report, say, show, show_json, show_table
 from ibecard.cli.prompts import ask_secret, confirm
 from ibecard.cli.raw import import_command
 from ibecard.cli.serve import serve
 from ibecard.holder.held_card import HeldCard
-from ibecard.ibe.names import Label, parse_name
+from ibecard.ibe.names import Label
 from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.site import Site
+from ibecard.ibe.typed_names import parse_name
 from ibecard.routes.address import Address
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import read_bytes
@@ -90,7 +95,7 @@ def _key_facts(key: KeyEntry) -> dict[str, object]:
     return {
         "slot": key.slot,
         "name": label and label.name,
-        "epoch": label and label.epoch,
+        "epoch": label and label.stamp,
         "identity": key.identity.hex(),
         "lines": key.has_lines,
         "allow": modes_of(key.policy),
@@ -142,6 +147,7 @@ def verify(address: Address, authority: Path | None, host_key: Path | None, as_j
 @card.command("change-pin")
 @card_option
 @last_try_option
+@report_option
 @verbose_option
 def change_pin(address: Address) -> None:
     """Change the PIN. Scripts set IBECARD_PIN and IBECARD_NEW_PIN.
@@ -153,11 +159,13 @@ def change_pin(address: Address) -> None:
     with open_holder(address) as holder:
         holder.session.change_pin(ask_pin(holder.tries_left(Secret.PIN)), _ask_new("PIN"))
     say("The PIN is changed.")
+    report(changed="PIN")
 
 
 @card.command("change-puk")
 @card_option
 @last_try_option
+@report_option
 @verbose_option
 def change_puk(address: Address) -> None:
     """Change the PUK. Scripts set IBECARD_PUK and IBECARD_NEW_PUK.
@@ -169,11 +177,13 @@ def change_puk(address: Address) -> None:
     with open_holder(address) as holder:
         holder.session.change_puk(_ask_puk(holder), _ask_new("PUK"))
     say("The PUK is changed.")
+    report(changed="PUK")
 
 
 @card.command()
 @card_option
 @last_try_option
+@report_option
 @verbose_option
 def unblock(address: Address) -> None:
     """Set a new PIN with the PUK. Scripts set IBECARD_PUK and IBECARD_NEW_PIN.
@@ -183,8 +193,11 @@ def unblock(address: Address) -> None:
       ibecard card unblock --card pcsc:
     """
     with open_holder(address) as holder:
-        holder.session.unblock(_ask_puk(holder), _ask_new("PIN"))
+        puk, pin = _ask_puk(holder), _ask_new("PIN")
+        Codes(pin, puk)  # Refuses two that are the same.
+        holder.session.unblock(puk, pin)
     say("The card takes the new PIN.")
+    report(changed="PIN")
 
 
 def _ask_puk(holder: HeldCard) -> str:
@@ -199,22 +212,34 @@ def _ask_new(secret: str) -> str:
 @card.command()
 @card_option
 @last_try_option
+@click.option(
+    "--from", "site", metavar="SITE|URL", help="Take them from what the issuer publishes."
+)
+@report_option
 @verbose_option
-@click.argument("file", type=PATH)
-def load(address: Address, file: Path) -> None:
-    """Load the renewal FILE that your issuer sent. Twice is harmless.
+@click.argument("files", metavar="[FILE]...", type=PATH, nargs=-1)
+def load(address: Address, site: str | None, files: tuple[Path, ...]) -> None:
+    """Load renewals, from the oldest on. Twice is harmless.
+
+    With no FILE and no --from, fetch them from the card's authority, if you trust it.
 
     \b
-    Example:
-      ibecard card load --card pcsc: alice@example.org_3fa81c07_2028.renewal
+    Examples:
+      ibecard card load --card pcsc: *.renewal
+      ibecard card load --card pcsc: --from https://example.org/.well-known/ibecard/
     """
-    data = read_bytes(file, "a renewal", MAX_FILE_BYTES)
+    renewals = [Renewal.from_bytes(read_bytes(one, "a renewal", MAX_FILE_BYTES)) for one in files]
     with open_holder(address) as holder:
-        gained = holder.load_renewal(data)
+        if site or not files:
+            renewals += holder.published_renewals(Site.at(site) if site else None)
+        gained = holder.load_renewals(renewals)
     for label in gained:
-        say(f"Loaded the key for {label.name}, epoch {label.epoch}.")
-    if not gained:
+        say(f"Loaded the key for {label.name}, epoch {label.stamp}.")
+    if not gained and renewals:
         say("Nothing new: the card has had this renewal, or its keys, already.")
+    elif not gained:
+        say("Nothing new is published for this card. If you lack a key, ask your issuer.")
+    report(loaded=[{"name": label.name, "epoch": label.stamp} for label in gained])
 
 
 @card.command()
@@ -225,6 +250,7 @@ def load(address: Address, file: Path) -> None:
 @_as_authority_option
 @yes_option
 @last_try_option
+@report_option
 @verbose_option
 def delete(
     address: Address,
@@ -236,7 +262,7 @@ def delete(
 ) -> None:
     """Erase the keys that match all the options given.
 
-    It takes the PIN, or with --authority the passphrase.
+    It takes the PIN, or with --authority the passphrase. Then --name alone also withdraws the name.
 
     \b
     Example:
@@ -252,12 +278,20 @@ def delete(
                 say(f"  {describe(key)}")
             question = f"Erase {counted(len(keys), 'key')}, which files may still need?"
             confirm(question, "--yes")
-        if folder:
-            issuing.delete(unlock(folder), holder.session, keys)
+        authority, ending = unlock(folder) if folder else None, None
+        if authority:
+            whole_name = parse_name(name) if name and epoch is None and slot is None else None
+            ending = managing.delete(authority, holder.session, keys, whole_name)
         else:
             holder.delete(keys)
     for key in keys:
         say(f"Deleted the key for {describe(key)}.")
+    deleted = list(map(_key_facts, keys))
+    if authority and ending:
+        say(f"{ending.ended[0].name} is withdrawn from this card.")
+        tell(authority, ending, deleted=deleted)
+    else:
+        report(deleted=deleted)
 
 
 def _matching(
@@ -279,6 +313,7 @@ def _matching(
 @card_option
 @_as_authority_option
 @yes_option
+@report_option
 @verbose_option
 def reset(address: Address, path: Path | None, yes: bool) -> None:
     """Erase a card, and make it blank again.
@@ -298,7 +333,8 @@ def reset(address: Address, path: Path | None, yes: bool) -> None:
         if not yes and state.life != Life.BLANK:
             confirm(f"Erase the card, with its {counted(state.key_count, 'key')}?", "--yes")
         if owned and folder:
-            issuing.reset(unlock(folder), holder.session)
+            managing.reset(unlock(folder), holder.session)
         else:
             holder.session.reset()
     say("The card is blank.")
+    report(state="blank")

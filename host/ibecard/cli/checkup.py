@@ -5,20 +5,21 @@ import shutil
 import subprocess
 import sysconfig
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from ibecard.age.stanzas import FILE_KEY_BYTES, Stanza
 from ibecard.age.strings import PLUGIN_PROGRAM, Recipient
 from ibecard.age.wrapped_key import STANZA_TYPE
-from ibecard.authority.folder import generate
+from ibecard.authority.founding import generate
 from ibecard.card import Trace
 from ibecard.card.errors import PinBlocked
 from ibecard.card.keys import labelled
 from ibecard.card.spec import PIN_TRIES, Secret
 from ibecard.holder.held_card import HeldCard
-from ibecard.ibe.names import Label
+from ibecard.ibe import copies
+from ibecard.ibe.names import MAX_EDITION, Label
 from ibecard.ibe.public import weakness
 from ibecard.ibe.suites import DEFAULT_SUITE
 from ibecard.routes import pcsc
@@ -135,11 +136,18 @@ def _card(address: Address | None, trace: Trace | None) -> Iterator[_Result]:
         yield "problem", "it has no keys", _RENEW
     if info.key_count == info.key_capacity:
         yield "note", "it is full", "before the next renewal, run: ibecard card delete"
-    coming = authority.epoch.expand(None)
+    copy = copies.known(authority.fingerprint) or authority
+    coming = authority.epoch.usual()
     for name in names:
-        missing = [epoch for epoch in coming if Label(name, epoch) not in held]
+        raised = copy.notice.editions.get(copy.tag(name), {})
+        wanted = [Label(name, epoch, raised.get(epoch, 0)) for epoch in coming]
+        missing = [
+            one.stamp
+            for one in wanted
+            if not any(one <= key <= replace(one, edition=MAX_EDITION) for key in held)
+        ]
         if missing:
-            status: Status = "problem" if missing[0] == coming[0] else "note"
+            status: Status = "problem" if missing[0] == wanted[0].stamp else "note"
             yield status, f"{name} has no key for {' or '.join(missing)}", _RENEW
         else:
             yield "ok", f"{name} has keys for {' and '.join(coming)}", None

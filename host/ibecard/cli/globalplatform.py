@@ -1,19 +1,16 @@
 """`ibecard authority export-gp`."""
 
-import os
 from pathlib import Path
 
 import click
 
-from ibecard.authority import globalplatform
-from ibecard.authority.issuing import Order
-from ibecard.authority.pins import Codes
+from ibecard.authority import codes, globalplatform
+from ibecard.authority.admission import Request
 from ibecard.cli.access import open_folder, unlock
-from ibecard.cli.options import PATH, folder_option, force_option
-from ibecard.cli.output import say, show
+from ibecard.cli.issue import epoch_option, given_codes, request_options, show_made_up
+from ibecard.cli.options import PATH, folder_option, force_option, report_option
+from ibecard.cli.output import report, say
 from ibecard.ibe.modes import MODES, SPLIT_KEY
-from ibecard.ibe.names import parse_name
-from ibecard.util.errors import IbecardError
 from ibecard.util.storage import FileExists
 
 
@@ -21,7 +18,8 @@ from ibecard.util.storage import FileExists
 @click.argument("name")
 @folder_option
 @click.option("--card-id", metavar="ID", help="Add keys to this card. [default: a blank card]")
-@click.option("--epoch", metavar="E|A..B", help="The epochs to load. [default: this and the next]")
+@epoch_option
+@request_options
 @click.option(
     "--allow",
     type=click.Choice([mode for mode in MODES if mode != SPLIT_KEY]),
@@ -30,6 +28,7 @@ from ibecard.util.storage import FileExists
 )
 @click.option("--output", "-o", metavar="FILE", type=PATH, required=True, help="The script.")
 @force_option
+@report_option
 def export_gp(
     name: str,
     path: Path,
@@ -38,6 +37,7 @@ def export_gp(
     allow: tuple[str, ...],
     output: Path,
     force: bool,
+    **flags: bool,
 ) -> None:
     """Write the gp commands that issue a card to NAME, for GlobalPlatformPro.
 
@@ -49,20 +49,14 @@ def export_gp(
       ibecard authority export-gp alice@example.org --authority acme -o alice.sh
       sh alice.sh && rm alice.sh
     """
-    folder, name = open_folder(path), parse_name(name)
-    order = Order(folder.public.epoch.expand(epoch), allow)
-    order.check(folder.public)
+    folder = open_folder(path)
+    request = Request(folder.public.epoch.to_grant(epoch), allow, **flags)
     if output.exists() and not force:
         raise FileExists(output, "choose another name, or add --force to replace it")
-    pin, puk = os.environ.get("IBECARD_PIN"), os.environ.get("IBECARD_PUK")
-    card = Codes.generate(pin, puk) if card_id is None else folder.register.find_card(card_id)
-    if card in folder.register.retired:
-        raise IbecardError(f"card {card} is retired", "leave out --card-id to issue a blank card")
-
-    card_id = globalplatform.export(unlock(folder), name, order, card, output, force)
-    if isinstance(card, Codes):
-        for kind, given, value in ("PIN", pin, card.pin), ("PUK", puk, card.puk):
-            if not given:
-                show(f"{kind} for {name}: {value}")
+    card, authority = given_codes() if card_id is None else card_id, unlock(folder)
+    name, card_id = globalplatform.export(authority, name, request, card, output, force)
+    if isinstance(card, codes.Codes):
+        show_made_up(name, codes.made_up(authority.secrets.management, card_id))
+    report(name=name, card_id=card_id, file=str(output))
     say(f"The register lists card {card_id} as issued to {name}.")
     say(f"Run `sh {output}` with that card in the reader, then delete the file: it holds the keys.")

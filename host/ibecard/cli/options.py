@@ -1,12 +1,13 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ibecard.cli.output import say
+from ibecard.cli.output import noted, say
 from ibecard.ibe.modes import MODES, ON_CARD, SPLIT_KEY
 
 if TYPE_CHECKING:
@@ -18,9 +19,10 @@ PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 CARD_FORMS = "emu:FILE, pcsc:[READER], qemu:FILE or jcardsim:FILE."
 
 
-def _note(ctx: click.Context, parameter: click.Parameter, value: bool) -> None:
+def _note(ctx: click.Context, parameter: click.Parameter, value: bool) -> bool:
     if value:
         ctx.meta[f"ibecard.{parameter.name}"] = True
+    return value
 
 
 def parse_card(_: click.Context, __: click.Parameter, text: str | None) -> "Address | None":
@@ -29,13 +31,8 @@ def parse_card(_: click.Context, __: click.Parameter, text: str | None) -> "Addr
     return None if text is None else Address.parse(text)
 
 
-def noted(flag: str) -> bool:
-    """Whether one of the flags was given that no command takes as an argument."""
-    return f"ibecard.{flag}" in click.get_current_context().meta
-
-
 def files_in_use() -> list[Path]:
-    """The card's and the authority's files that this command has opened. No output replaces one."""
+    """The card's files that this command has opened. No output replaces one."""
     files: list[Path] = click.get_current_context().meta.setdefault("ibecard.files", [])
     return files
 
@@ -51,7 +48,26 @@ def chosen_mode(mode: str | None, host_key: Path | None) -> str:
     return mode
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+_json = partial(
+    click.option,
+    "--json",
+    "as_json",
+    is_flag=True,
+    callback=_note,
+    help="Print JSON, for programs.",
+)
+json_option = _json()
+report_option = _json(expose_value=False)
+"""For a command that calls `output.report`."""
+
+reason_option = click.option("--reason", default="", help="A note for the register.")
+
+offline_option = click.option(
+    "--offline",
+    is_flag=True,
+    envvar="IBECARD_OFFLINE",
+    help="Fetch nothing, and use an authority's file however old it is.",
+)
 
 force_option = click.option("--force", is_flag=True, help="Replace output files that exist.")
 
@@ -101,4 +117,8 @@ folder_option = click.option(
 
 output_option = click.option(
     "--output", "-o", metavar="OUT", type=PATH, help="Write here, not to standard output."
+)
+
+out_dir_option = click.option(
+    "--out-dir", metavar="DIR", type=PATH, help="Write here, and keep the tree of each FOLDER."
 )

@@ -1,25 +1,36 @@
 """`ibecard card import`, and what `encrypt` and `decrypt` do with `--raw`."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
+from ibecard.age.files import Progress
+from ibecard.age.streams import Writable
+from ibecard.authority.codes import Codes
 from ibecard.authority.importing import import_key
-from ibecard.authority.pins import Codes
 from ibecard.build.firmware import DEFAULT_CHIP, Image
 from ibecard.card import KeyRecord, Policy
 from ibecard.card.keys import policy_for
 from ibecard.card.raw_identity import identity_text, parse_identity
-from ibecard.cli.access import chip_option, open_folder, unlock
-from ibecard.cli.options import PATH, card_option, folder_option, tracer, verbose_option
-from ibecard.cli.output import say
+from ibecard.cli.access import chip_option, open_folder, unlock, warn_if_weak
+from ibecard.cli.batch import Work
+from ibecard.cli.options import (
+    PATH,
+    card_option,
+    folder_option,
+    report_option,
+    tracer,
+    verbose_option,
+)
+from ibecard.cli.output import report, say, warn
 from ibecard.cli.prompts import ask_secret
-from ibecard.cli.streams import blaming, reading, writing
 from ibecard.holder.held_card import HeldCard
 from ibecard.ibe import raw_forms
 from ibecard.ibe.modes import BLINDED, DELEGATED, check_exists
 from ibecard.ibe.public import PublicParameters
 from ibecard.ibe.schemes.sm9 import Sm9
+from ibecard.ibe.typed_names import is_address
 from ibecard.routes.address import Address
 from ibecard.util.errors import IbecardError
 
@@ -37,6 +48,7 @@ from ibecard.util.errors import IbecardError
     help="A further way to decrypt, or on sm9 `decapsulate` instead of decrypting.",
 )
 @chip_option
+@report_option
 @verbose_option
 @click.argument("file", type=PATH)
 def import_command(
@@ -76,41 +88,37 @@ def import_command(
 
     image = Image(public.suite, chip or DEFAULT_CHIP)
     card_id = import_key(unlock(folder), record, address, image, choose_codes, tracer())
+    report(card_id=card_id, identity=name.hex())
     say(f"Card {card_id} has the key for {identity_text(name)}. {file} is still a secret.")
 
 
-def encrypt_raw(
-    public: PublicParameters, text: str, file: Path, output: Path | None, *, der: bool, force: bool
-) -> None:
+def raw_encryption(public: PublicParameters, text: str, *, der: bool) -> Work:
     identity = parse_identity(text)
-    with reading(file) as source:
+    warn_if_weak(public.suite)
+    if public.signed_file or is_address(text):
+        warn(f"no card from `ibecard issue` opens this: it takes the imported key of {text}")
+
+    def work(_: Path, source: BinaryIO, target: Writable, __: Progress) -> None:
         message = source.read(raw_forms.MAX_MESSAGE_BYTES + 1)
-    raw_forms.check_message_length(len(message))
-    ciphertext = public.ibe.encrypt(public.master_public, identity, message)
-    data = public.ibe.to_der(ciphertext) if der else ciphertext
-    with writing(output, file, force=force, private=False) as target:
-        target.write(data)
+        raw_forms.check_message_length(len(message))
+        ciphertext = public.ibe.encrypt(public.master_public, identity, message)
+        target.write(public.ibe.to_der(ciphertext) if der else ciphertext)
+
+    return work
 
 
-def decrypt_raw(
-    holder: HeldCard,
-    identity: str | None,
-    key_bytes: int | None,
-    file: Path,
-    output: Path | None,
-    *,
-    force: bool,
-) -> None:
-    """With `key_bytes`, the file is an SM9 key encapsulation."""
+def raw_decryption(holder: HeldCard, identity: str | None, key_bytes: int | None) -> Work:
+    """With `key_bytes`, each file is an SM9 key encapsulation."""
     key = holder.key_for(None if identity is None else parse_identity(identity))
     scheme = holder.authority.ibe
-    with reading(file) as source, writing(output, file, force=force, private=True) as target:
-        data = source.read(raw_forms.MAX_FILE_BYTES + 1)
-        with blaming(file):
-            if len(data) > raw_forms.MAX_FILE_BYTES:
-                raise IbecardError("the file is too large for --raw", "check that it is the one")
-            if key_bytes is None:
-                target.write(holder.decrypt(key, raw_forms.read_ciphertext(scheme, data)))
-            else:
-                point = scheme.read_raw_element(raw_forms.binary(data))
-                target.write(holder.decapsulate(key, point, key_bytes))
+
+    def work(_: Path, source: BinaryIO, target: Writable, __: Progress) -> None:
+        if len(data := source.read(raw_forms.MAX_FILE_BYTES + 1)) > raw_forms.MAX_FILE_BYTES:
+            raise IbecardError("the file is too large for --raw", "check that it is the one")
+        if key_bytes is None:
+            target.write(holder.decrypt(key, raw_forms.read_ciphertext(scheme, data)))
+        else:
+            point = scheme.read_raw_element(raw_forms.binary(data))
+            target.write(holder.decapsulate(key, point, key_bytes))
+
+    return work

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -27,17 +27,24 @@ from ibecard.card.keys import (
     labelled,
     policy_for,
 )
+from ibecard.card.renewal import MAX_FILE_BYTES, unbundle
 from ibecard.card.spec import Secret
 from ibecard.holder.delegation import Terminal
+from ibecard.ibe import copies, trust
 from ibecard.ibe.modes import ON_CARD, SPLIT_KEY, check_exists
 from ibecard.ibe.names import Label
 from ibecard.ibe.public import PublicParameters
 from ibecard.ibe.schemes.sm9 import Sm9
+from ibecard.ibe.site import Site, renewals_of
 from ibecard.ibe.suites import InvalidElement
 from ibecard.routes.address import Address
 from ibecard.util.errors import DamagedFile, IbecardError
 
 _T = TypeVar("_T")
+
+
+class MissingEpoch(NoMatchingKey):
+    """The file is for one of the card's names, and a renewal could bring its key."""
 
 
 class HeldCard:
@@ -68,6 +75,7 @@ class HeldCard:
         self._refusal: PinError | None = None
         self._confirm_last_try = confirm_last_try
         self._confirmed: set[str] = set()
+        self._has_fetched = False
         self.transport = card.open()
         self.session = Card(self.transport, trace, self._confirmed.__contains__)
 
@@ -93,7 +101,12 @@ class HeldCard:
 
     def unwrap(self, keys: list[WrappedKey]) -> bytes:
         """Return a file's key. The PIN is needed only if the card has the right private key."""
-        wrapped, key = self.choose(keys)
+        try:
+            wrapped, key = self.choose(keys)
+        except MissingEpoch as missing:
+            if not self._renew_itself(missing):
+                raise
+            wrapped, key = self.choose(keys)
         try:
             return self.decrypt(key, wrapped.ciphertext)
         except BadCiphertext:
@@ -140,7 +153,7 @@ class HeldCard:
         """The stanza that this card can open and the key for it, or else NoMatchingKey."""
         held, authority = labelled(self.keys), self.authority
         wanted = {
-            Label(name, wrapped.epoch): wrapped
+            wrapped.label(name): wrapped
             for name in self.names()
             for wrapped in keys
             if wrapped.is_for(authority, name)
@@ -176,15 +189,34 @@ class HeldCard:
         except BadCiphertext:
             return False
 
-    def load_renewal(self, data: bytes) -> list[Label]:
-        """Load a renewal file's contents, and return what the card has gained."""
-        renewal = Renewal.from_bytes(data)
+    def load_renewals(self, renewals: Iterable[Renewal]) -> list[Label]:
+        """Load them from the oldest on, and return what the card has gained.
+
+        Of several, those that the card is past are left out. One alone is refused for that.
+        """
+        ordered, info = sorted(renewals, key=lambda one: one.counter), self.session.info()
+        for renewal in ordered:
+            if renewal.card_id != info.card_id:
+                self.session.load_renewal(renewal)  # Says whose it is, with no PIN asked for.
         before = labelled(self.keys)
-        if renewal.card_id != self.session.info().card_id:
-            self.session.load_renewal(renewal)  # Says whose it is, with no PIN asked for.
-        self._with_pin(lambda pin: self.session.load_renewal(renewal, pin))
-        self._rearrange()
+        newer = [one for one in ordered if one.counter > info.renewal_counter]
+        for renewal in newer or ordered[-1:]:
+            self._with_pin(partial(self.session.load_renewal, renewal))
+            self._rearrange()
         return [label for label in labelled(self.keys) if label not in before]
+
+    def published_renewals(self, site: Site | None = None) -> list[Renewal]:
+        """Those that the card has yet to load. By default, from where its trusted authority is."""
+        if not (site := site or self._trusted_site()):
+            raise IbecardError(
+                "no trusted authority says where this card's renewals are published",
+                "give a renewal file or --from URL, or run: ibecard trust add DOMAIN",
+            )
+        info = self.session.info()
+        if (data := site.read(renewals_of(info.card_id.hex()), 16 * MAX_FILE_BYTES)) is None:
+            site.public(self.authority)  # Tells a wrong address from a card with no renewal.
+            return []
+        return [one for one in unbundle(data) if one.counter > info.renewal_counter]
 
     def delete(self, keys: list[KeyEntry]) -> None:
         for key in keys:
@@ -207,6 +239,24 @@ class HeldCard:
                 raise LastTry(secret)
             self._confirmed.add(secret.name)
         return tries
+
+    def _trusted_site(self) -> Site | None:
+        fingerprint = self.authority.fingerprint
+        copy = copies.known(fingerprint) if fingerprint in trust.trusted() else None
+        url = copies.url_of(copy) if copy else None
+        return Site.at(url) if url else None
+
+    def _renew_itself(self, missing: MissingEpoch) -> bool:
+        """Look for published renewals, once. Returns whether the card gained a key."""
+        if self._has_fetched:
+            return False
+        self._has_fetched = True
+        try:
+            renewals = self.published_renewals() if self._trusted_site() else []
+        except IbecardError as error:
+            missing.hint = f"{error}; {missing.hint}"
+            return False
+        return bool(self.load_renewals(renewals))
 
     def _decrypt(self, mode: str, key: KeyEntry, ciphertext: bytes) -> bytes:
         check_exists(mode, self.authority.ibe)
@@ -259,12 +309,14 @@ class HeldCard:
         self._with_pin(lambda pin: self.session.choose_lines(preferred, pin))
         self.keys = self.session.keys()
 
-    def _missing_epoch(self, label: Label) -> IbecardError:
-        held = [other.epoch for other in labelled(self.keys) if other.name == label.name]
-        has = f"has only {self.authority.epoch.summarize(held)}"
-        if label.epoch > held[-1]:
-            has = f"stops at {held[-1]}"
-        return NoMatchingKey(
-            f"the file needs the key for epoch {label.epoch}, but this card {has}",
+    def _missing_epoch(self, label: Label) -> MissingEpoch:
+        held = [other for other in labelled(self.keys) if other.name == label.name]
+        has = f"has only {self.authority.epoch.summarize(sorted({one.epoch for one in held}))}"
+        if label > held[-1]:
+            has = f"stops at {held[-1].stamp}"
+        elif editions := [one.stamp for one in held if one.epoch == label.epoch]:
+            has = f"has only {', '.join(editions)}"
+        return MissingEpoch(
+            f"the file needs the key for epoch {label.stamp}, but this card {has}",
             "ask your issuer for a renewal file, then run: ibecard card load FILE",
         )

@@ -9,9 +9,12 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
+from ibecard.ibe.epochs import EPOCH_PATTERN
 from ibecard.util.errors import IbecardError
 
 MAX_NAME_BYTES = 255
+MAX_EDITION = 999_999
+STAMP_PATTERN = rf"(?:{EPOCH_PATTERN})(?:\.[1-9][0-9]{{0,5}})?"
 
 _LABEL_VERSION = "ibecard-v1"
 _REFUSED_CLASSES = {
@@ -47,29 +50,31 @@ def normalize_name(text: str) -> str:
     return name
 
 
-def parse_name(text: str) -> str:
-    """The name that someone means by `text`, which may be copied from a mail program."""
-    if re.search(r"@[^\s,;<>]*>?[\s,;]+[^<>]*@|>[\s,;][^@]*@", text[:1024]):
-        raise BadName(f"{text[:80]!r} holds several addresses", "give them one by one")
-    if bracketed := re.fullmatch(r"[^<>]*<([^<>@]+@[^<>]+)>[\s,;]*", text):
-        text = bracketed[1]
-    return normalize_name(re.sub(r"(?i)^\s*mailto:", "", text))
-
-
 @dataclass(frozen=True, order=True)
 class Label:
-    """What one private key is for: a normalised name in one epoch."""
+    """What one private key is for: a normalised name, in one edition of one epoch."""
 
     name: str
     epoch: str
+    edition: int = 0
+
+    @classmethod
+    def stamped(cls, name: str, stamp: str) -> Self:
+        epoch, _, edition = stamp.partition(".")
+        return cls(name, epoch, int(edition or 0))
+
+    @property
+    def stamp(self) -> str:
+        """The epoch with its edition, as identities and stanzas have it: `2026`, `2026.1`."""
+        return f"{self.epoch}.{self.edition}" if self.edition else self.epoch
 
     def __bytes__(self) -> bytes:
-        return "\0".join((_LABEL_VERSION, self.name, self.epoch)).encode()
+        return "\0".join((_LABEL_VERSION, self.name, self.stamp)).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self | None:
         """Return None for an identity that was made by other rules."""
         match data.decode(errors="replace").split("\0"):
-            case [version, name, epoch] if version == _LABEL_VERSION:
-                return cls(name, epoch)
+            case [version, name, stamp] if version == _LABEL_VERSION:
+                return cls.stamped(name, stamp) if re.fullmatch(STAMP_PATTERN, stamp) else None
         return None

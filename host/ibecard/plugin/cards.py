@@ -2,7 +2,8 @@
 
 import os
 
-from ibecard.age.strings import CardIdentity, Recipient
+from ibecard.age.strings import CardIdentity, Recipient, by_hearsay
+from ibecard.card.keys import labelled
 from ibecard.holder.held_card import HeldCard
 from ibecard.plugin.client import Client
 from ibecard.routes.address import Address
@@ -29,11 +30,20 @@ def open_card(client: Client, identity: CardIdentity) -> HeldCard:
     )
 
 
-def names_on(client: Client, identity: CardIdentity) -> list[Recipient]:
-    with open_card(client, identity) as holder:
-        if holder.authority.id != identity.authority_id or not holder.names():
-            raise IbecardError(
-                f"{identity.address} has no key from authority {identity.authority_id}",
-                "insert the right card",
-            )
-        return [Recipient(holder.authority, holder.names()[0])]
+def recipient_of(client: Client, identity: CardIdentity) -> Recipient:
+    """The name that the identity says, or else the card's only one."""
+    with open_card(client, identity) as card:
+        authority, names, labels = card.authority, card.names(), list(labelled(card.keys))
+    if not authority.fingerprint.startswith(identity.fingerprint) or not names:
+        raise IbecardError(
+            f"{identity.address} has no key from authority {identity.fingerprint[:16]}",
+            "insert the right card",
+        )
+    if identity.name not in names and (identity.name or len(names) > 1):
+        raise IbecardError(
+            f"the card has {' and '.join(names)}, and the identity says "
+            + (identity.name or "not which to encrypt to"),
+            "make it anew with: ibecard identity --name NAME",
+        )
+    known = by_hearsay(authority, labels, identity.url, identity.signed)
+    return Recipient(known, identity.name or names[0])

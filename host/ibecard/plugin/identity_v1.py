@@ -22,7 +22,7 @@ def serve(client: Client) -> None:
             ours = {
                 file: keys
                 for file, keys in files.items()
-                if any(key.authority_id == identity.authority_id for key in keys)
+                if any(identity.fingerprint.startswith(key.authority_id) for key in keys)
             }
             for file, file_key in _unwrap(client, identity, ours):
                 client.send("file-key", file, body=file_key)

@@ -14,3 +14,7 @@ class DamagedFile(IbecardError):
 
     def __init__(self, problem: str) -> None:
         super().__init__(problem, "get a fresh copy from its sender")
+
+
+class IbecardWarning(UserWarning):
+    """The call went through, but its caller should know something."""

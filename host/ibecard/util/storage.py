@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import json
 import os
 import re
@@ -10,9 +11,15 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from ibecard.util.errors import IbecardError
+
+AUTHORITY_FILES = PUBLIC_FILE, SECRETS_FILE, REGISTER_FILE = (
+    "authority.json",
+    "secrets.age",
+    "register.jsonl",
+)
 
 _MAX_STEM_BYTES = 180  # File systems allow 255; the rest is for suffixes.
 
@@ -34,9 +41,17 @@ def read_bytes(path: Path, kind: str, limit: int) -> bytes:
 
 
 def read_text(path: Path, kind: str, limit: int) -> str:
-    """Read UTF-8 or UTF-16. Whatever is neither becomes U+FFFD."""
-    data = read_bytes(path, kind, limit)
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return as_text(io.BytesIO(read_bytes(path, kind, limit))).read()
+
+
+def as_text(source: BinaryIO) -> TextIO:
+    """The one place where users' bytes become text, from UTF-8, UTF-16 or UTF-32.
+
+    `source` can seek. What is none of these becomes U+FFFD, and line ends stay as they are.
+    """
+    encoding = json.detect_encoding(source.read(4))
+    source.seek(0)
+    return io.TextIOWrapper(source, encoding, errors="replace", newline="")
 
 
 def file_stem(name: str) -> str:
@@ -58,6 +73,24 @@ def atomic_output(
     path: Path, *, private: bool = False, overwrite: bool = False
 ) -> Iterator[BinaryIO]:
     """Yield a file that appears as `path`, and is on the disk, only if the block succeeds."""
+    if is_an_authoritys_own(path):
+        raise IbecardError(f"{path} is one of an authority's own files", "choose another output")
+    with authority_output(path, private=private, overwrite=overwrite) as file:
+        yield file
+
+
+def is_an_authoritys_own(path: Path) -> bool:
+    folder = Path(os.path.realpath(path)).parent
+    own = [folder / name for name in AUTHORITY_FILES if (folder / name).exists()]
+    is_authority = len(own) > 1 and folder / SECRETS_FILE in own
+    return is_authority and path.exists() and any(map(path.samefile, own))
+
+
+@contextmanager
+def authority_output(
+    path: Path, *, private: bool = True, overwrite: bool = True
+) -> Iterator[BinaryIO]:
+    """`atomic_output` for the authority itself, which alone may replace its files."""
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     if os.path.lexists(path) and not overwrite:

@@ -1,11 +1,15 @@
 import csv
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
 
-from ibecard.authority.roster import BadRoster, read_roster
+from ibecard.authority.roster.reading import BadRoster, read_roster
 from ibecard.util.errors import IbecardError
 
 BOTH = ["alice@example.org", "josé@example.org"]
@@ -15,9 +19,9 @@ BOTH = ["alice@example.org", "josé@example.org"]
 def read(tmp_path_factory):
     path = tmp_path_factory.mktemp("roster") / "staff.csv"
 
-    def read(content, card="emu:{name}.card"):
+    def read(content, card="emu:{name}.card", column=None):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_roster(path, card).people
+        return read_roster(path, card, column).people
 
     return read
 
@@ -58,10 +62,69 @@ def test_the_main_address_is_found_among_several(read, header):
     assert person.name == "alice@example.org"
 
 
-@pytest.mark.parametrize("cell", ["'alice@example.org'", "alice@example.org.", "(a@example.org)"])
-def test_punctuation_does_not_become_part_of_an_address(read, cell):
+def test_punctuation_does_not_become_part_of_an_address(read):
+    for cell in "'a@example.org'", "(a@example.org)", "SMTP:a@example.org":
+        assert read(f"email\n{cell}")[0].name == "a@example.org"
     with pytest.raises(BadRoster):
-        read(f"email\n{cell}")
+        read("email\na@example.org.")
+
+
+@pytest.mark.parametrize(
+    "other", ["Manager email", "Alternate email address", "Recovery Email", "Vorgesetzter E-Mail"]
+)
+def test_someone_elses_address_is_never_taken(read, other):
+    [person] = read(f"{other},Username\nboss@example.org,ann@example.org")
+    assert person.name == "ann@example.org"
+    with pytest.raises(IbecardError) as caught:
+        read(f"Name,{other}\nAnn,boss@example.org")
+    assert "--column" in caught.value.hint
+
+
+def test_column_settles_what_the_rule_cannot(read):
+    [person] = read("Mail,Work email\na@example.org,b@example.org", column="work EMAIL")
+    assert person.name == "b@example.org"
+
+
+@pytest.mark.parametrize(
+    ("heading", "active", "gone"),
+    [
+        ("Status [READ ONLY]", "Active", "Suspended"),
+        ("accountEnabled", "True", "False"),
+        ("userType", "Member", "Guest"),
+        ("Block credential", "False", "True"),
+        ("userAccountControl", "512", "514"),
+        ("status", "PROVISIONED", "DEPROVISIONED"),
+    ],
+)
+def test_inactive_people_are_left_out(read, heading, active, gone):
+    people = read(f"mail,{heading}\nann@example.org,{active}\nleft@example.org,{gone}")
+    assert [person.name for person in people] == ["ann@example.org"]
+
+
+def test_ditto_marks_hide_nobody(read):
+    with pytest.raises(BadRoster) as caught:
+        read('email,room\na@example.org,12\nb@example.org,"\nc@example.org,"\nd@example.org,14')
+    assert caught.value.problems[0].startswith("row 3: a quotation mark")
+
+
+def test_a_card_file_is_refused_where_a_reader_was_named(read):
+    with pytest.raises(BadRoster):
+        read("email,card\nann@example.org,emu:/tmp/mine", "pcsc:")
+
+
+def test_workbooks(read):
+    rows = [["Staff"], [], ["Room", "E-mail"], *([12, name] for name in BOTH)]
+    excel, calc, sheet = openpyxl.Workbook(), OpenDocumentSpreadsheet(), Table(name="Staff")
+    calc.spreadsheet.addElement(sheet)
+    for row in rows:
+        excel.active.append(row)
+        sheet.addElement(line := TableRow())
+        for value in row:
+            line.addElement(cell := TableCell(valuetype="string"))
+            cell.addElement(P(text=str(value)))
+    for book in excel, calc:
+        book.save(file := io.BytesIO())
+        assert [(one.row, one.name) for one in read(file.getvalue())] == [*enumerate(BOTH, 4)]
 
 
 def test_a_legacy_encoding_matters_only_in_a_name(read):
@@ -76,9 +139,9 @@ def test_a_no_break_space_is_a_space(read):
 
 
 def test_cards_come_from_the_column_or_the_default(read):
-    people = read("name,Card\n../up,\nb,pcsc:\nc,pcsc:\nd,emu:d.card", "emu:cards/{name}")
+    people = read("name,Card\n.a/../up,\nb,pcsc:\nc,pcsc:\nd,emu:d.card", "emu:cards/{name}")
     cards = [str(person.card) for person in people]
-    assert cards == ["emu:cards/%2E.%2Fup", "pcsc:", "pcsc:", "emu:d.card"]
+    assert cards == ["emu:cards/%2Ea%2F..%2Fup", "pcsc:", "pcsc:", "emu:d.card"]
 
 
 def test_every_problem_is_reported_by_its_row(read):
@@ -111,7 +174,7 @@ def test_every_problem_is_reported_by_its_row(read):
         ("", "no column headed"),
         ("alice@example.org\nbob@example.org", "no column headed"),
         ("email\n\n", "lists nobody"),
-        ("Work email,Home email\na@example.org,b@example.org", "cannot choose"),
+        ("Work email,Mail\na@example.org,b@example.org", "cannot tell which"),
         (b"PK\x03\x04\x14\x00", "workbook"),
     ],
 )

@@ -64,7 +64,7 @@ print(*sys.modules, file=sys.stderr)
     ],
 )
 def test_a_broken_stream_matters_only_if_it_is_used(run, installed, rest, ending):
-    line = f"PYTHONUNBUFFERED= ibecard encrypt --authority acme -r a {rest}"
+    line = f"PYTHONUNBUFFERED= ibecard encrypt --authority acme -r a@example.org {rest}"
     done = subprocess.run(line, shell=True, capture_output=True)
     assert done.returncode == (1 if ending else 0)
     assert done.stderr.endswith(ending)
@@ -126,7 +126,7 @@ def test_text_from_outside_cannot_drive_the_terminal(run, monkeypatch):
             return True
 
     monkeypatch.setattr(sys, "stdout", screen := Screen())
-    with writing(None, Path("letter"), force=False, private=True) as terminal:
+    with writing(None, io.BytesIO(), force=False, private=True) as terminal:
         terminal.write("é\t\x1b]0;x\x07\r\n".encode() + b"\xff")
     assert screen.getvalue() == "é\t\\x1b]0;x\\x07\n\\xff"
 

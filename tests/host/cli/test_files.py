@@ -73,8 +73,8 @@ def test_every_kind_of_recipient_opens_the_file(run):
         ("-r age1ibecard1qqqqqqqq", "mistyped or cut short"),
         ("-r 'ssh-ed25519 AAAAC3'", "cannot be used"),
         ("-r AGE-SECRET-KEY-1QQQ", "not a recipient"),
-        ("--authority acme -r a --epoch 2020-01", "counts in years"),
-        ("--authority letter.age -r a", "too large"),
+        ("--authority acme -r a@example.org --epoch 2020-01", "counts in years"),
+        ("--authority /dev/zero -r a", "too large"),
         ("--authority acme/register.jsonl -r a", "not JSON"),
         ("--authority nowhere -r a", "no authority at nowhere"),
     ],
@@ -168,13 +168,15 @@ def test_armour_as_mail_and_editors_leave_it(run):
 
 def test_nothing_is_overwritten_unasked(run):
     Path("out").write_text("precious")
-    for command in f"{DECRYPT} letter.age", f"{ENCRYPT} -r a letter":
+    for command in f"{DECRYPT} letter.age", f"{ENCRYPT} -r a@example.org letter":
         assert "--force" in run.fails(f"{command} -o out", pin="0000")
     assert "wrong PIN: 2 tries left" in run.fails(
         f"{DECRYPT} letter.age -o out --force", pin="0000"
     )
     assert Path("out").read_text() == "precious"
-    assert "both the input and the output" in run.fails(f"{ENCRYPT} -r a -o out --force out")
+    assert "both the input and the output" in run.fails(
+        f"{ENCRYPT} -r a@example.org -o out --force out"
+    )
     assert "nowhere/out: No such file" in run.fails(f"{DECRYPT} letter.age -o nowhere/out")
     run(f"{DECRYPT} letter.age -o out --force")
     assert Path("out").read_bytes() == Path("letter").read_bytes()
@@ -188,8 +190,13 @@ def test_many_files_take_one_pin_and_go_past_a_bad_one(run, monkeypatch):
     for name, data in {"a.age": good, "b.age": good[:-9], "c": good, "twin/a.age": good}.items():
         Path(name).write_bytes(data)
     said = run.fails(f"{DECRYPT} -v --force --out-dir out a.age b.age missing.age c twin/a.age")
-    assert "Decrypted 2 of 5 files into out, 3 failed." in said
-    assert sorted(path.name for path in Path("out").iterdir()) == ["a", "c.out"]
+    assert "Decrypted 3 of 5 files into out, 2 failed." in said
+    assert sorted(map(str, Path("out").rglob("*"))) == [
+        "out/a",
+        "out/c.out",
+        "out/twin",
+        "out/twin/a",
+    ]
     assert len(prompts) == len(re.findall(r"masked\] \(VERIFY\)", said)) == 1
     assert b"246810".hex() not in said
 
@@ -205,6 +212,7 @@ def test_a_pipe_is_never_read_for_the_pin(run):
     assert "set IBECARD_PIN" in run.fails(DECRYPT, stdin=Path("letter.age").read_bytes(), pin=None)
 
 
+@pytest.mark.filterwarnings("ignore:2020 is over")
 def test_no_other_process_is_started(run, monkeypatch):
     run.card("alice")  # Any compiler has run by now.
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -231,7 +239,7 @@ class FullDisk(io.BytesIO):
 def test_a_failed_write_is_reported_as_such(run):
     public = ibecard.PublicParameters.load("acme")
     with Path("letter").open("rb") as source, pytest.raises(OSError, match="No space"):
-        ibecard.encrypt(source, FullDisk(), "a", public)
+        ibecard.encrypt(source, FullDisk(), "a@example.org", public)
     friend = str(pyrage.x25519.Identity.generate().to_public())
     with Path("letter").open("rb") as source, pytest.raises(OSError, match="No space"):
         ibecard.encrypt(source, FullDisk(), friend)

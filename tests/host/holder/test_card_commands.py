@@ -1,6 +1,8 @@
 from pathlib import Path
 
 from ibecard.authority.folder import Folder
+from ibecard.authority.keys import whole_key
+from ibecard.authority.unlocked import Unlocked
 from ibecard.card import KeyRecord
 from ibecard.holder.held_card import HeldCard
 from ibecard.ibe.names import Label
@@ -21,8 +23,8 @@ def test_info_needs_no_pin(run):
 
 
 def test_verify_notices_a_wrong_key_and_a_wrong_authority(run):
-    authority = Folder("acme").unlock("correct horse")
-    other = authority.key_record(Label("eve", "2020"), 0)
+    authority = Unlocked.open(Folder("acme"), "correct horse")
+    other = whole_key(authority, Label("eve", "2020"), 0)
     with HeldCard(Address.parse("emu:alice.card")) as holder:
         channel = authority.card_secrets(holder.session.info().card_id.hex()).channel
         with holder.session.manage(channel) as management:

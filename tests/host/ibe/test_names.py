@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -5,47 +6,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ibecard.ibe.epochs import EpochSetting
-from ibecard.ibe.names import BadName, Label, normalize_name, parse_name
+from ibecard.ibe.names import BadName, Label, normalize_name
+from ibecard.ibe.typed_names import parse_name
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import file_stem
+from support import vectors
 
 YEAR, MONTH, NONE = EpochSetting
 
 
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [
-        ("  Alice@Example.ORG\r\n", "alice@example.org"),
-        ("\u00a0JOSE\u0301@example.org", "jos\u00e9@example.org"),
-        ("Straße", "straße"),
-        ("Night Shift", "night shift"),
-        ("Alice <Alice@example.org>", "alice@example.org"),
-        ('"Doe, Jane" <jane@example.org>;', "jane@example.org"),
-        ("jane@example.org <jane@example.org>", "jane@example.org"),
-        ("MAILTO:bob@example.org", "bob@example.org"),
-        ("é" * 127 + "x", "é" * 127 + "x"),
-    ],
-)
-def test_names_are_normalised(typed, name):
+@pytest.mark.parametrize(("typed", "name"), vectors("typed-names")["meanings"])
+def test_what_a_typed_name_means(typed, name):
     assert parse_name(typed) == name
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"),
-    [
-        (" ", "empty"),
-        ("al\u200bice", "U.200B .ZERO WIDTH SPACE"),
-        ("a\0b", "U.0000 .a control character"),
-        ("a\udce9", "not UTF-8"),
-        ("a\ue000", "private-use"),
-        ("a\uffff", "unassigned"),
-        ("é" * 128, "256 bytes"),
-        ("a@example.org, b@example.org", "several addresses"),
-        ("A <a@example.org>; B <b@example.org>", "several addresses"),
-    ],
+    ("typed", "cause"), [*vectors("typed-names")["refusals"], ("a\udce9", "not UTF-8")]
 )
 def test_bad_names_are_refused_with_their_cause(typed, cause):
-    with pytest.raises(BadName, match=cause):
+    with pytest.raises(BadName, match=re.escape(cause)):
         parse_name(typed)
 
 
@@ -61,6 +40,8 @@ def test_a_normalised_name_is_stable_and_survives_its_label(text):
 
 def test_label_bytes():
     assert bytes(Label("é", "2026-12")) == b"ibecard-v1\x00\xc3\xa9\x002026-12"
+    assert bytes(Label("a", "2026", 1)) == b"ibecard-v1\x00a\x002026.1"
+    assert Label.from_bytes(b"ibecard-v1\x00a\x00-.12") == Label("a", "-", 12)
     assert Label.from_bytes(b"Bob") is None
 
 
@@ -73,9 +54,9 @@ def test_file_names_stay_apart_and_in_their_folder(one, other):
 
 def test_current_epochs_follow_the_utc_date():
     now = datetime.now(UTC)
-    assert YEAR.expand(None) == [str(now.year), str(now.year + 1)]
+    assert YEAR.usual()[0] == str(now.year)
     assert MONTH.current() == now.strftime("%Y-%m")
-    assert NONE.expand(None) == NONE.expand("-") == ["-"]
+    assert NONE.usual() == NONE.expand("-") == ["-"]
 
 
 def test_ranges():

@@ -43,7 +43,7 @@ def route(request):
 def ibecard(tmp_path, monkeypatch):
     """Runs a command in a folder with the authority `acme`."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("IBECARD_PASSPHRASE", "passphrase")
+    monkeypatch.setenv("IBECARD_PASSPHRASE", "correct horse")
     monkeypatch.setenv("IBECARD_PIN", "123456")
     monkeypatch.setattr(passphrase, "WORK_FACTOR", 4)
 
