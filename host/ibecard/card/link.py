@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ibecard.card.errors import CardError, ProtocolError, error_for
-from ibecard.card.spec import ISO_CLASS, SECRET_COMMAND, SECRET_RESPONSE, Ins, Sw
+from ibecard.card.spec import ISO_CLASS, RETURNS_DATA, SECRET_COMMAND, SECRET_RESPONSE, Ins, Sw
 from ibecard.card.transport import Transport
 
 Trace = Callable[[str], None]
@@ -27,6 +27,12 @@ class Command(NamedTuple):
     def header(self) -> bytes:
         cla = (0x00 if self.ins in ISO_CLASS else 0x80) | (0x04 if self.secure else 0x00)
         return bytes([cla, self.ins, self.p1, self.p2])
+
+    @property
+    def le(self) -> bytes:
+        """ISO 7816-4: without Le, no data may come back. A wrapped response has its MAC."""
+        has_mac = self.secure and self.ins != Ins.EXTERNAL_AUTHENTICATE
+        return b"\0" if has_mac or self.ins in RETURNS_DATA else b""
 
 
 class Response(NamedTuple):
@@ -58,26 +64,26 @@ class Link:
                 return response
             data = data[_PART_BYTES:]
 
-        # No Le follows data, as T=0 requires; the card then takes it as 256.
-        header += bytes([len(data)])
+        # Under T=0, which has room for one length, the route drops an Le that follows data.
+        header, le = header + bytes([len(data)] if data else []), command.le
         received = b""
         for _ in range(_MAX_ROUNDS):
-            part, status = self._transmit(command.ins, header, data)
+            part, status = self._transmit(command.ins, header, data, le)
             kind, count = status.to_bytes(2)
             if kind == Sw.MORE >> 8:
                 received += part
-                header, data = Command(Ins.GET_RESPONSE).header + bytes([count]), b""
+                header, data, le = Command(Ins.GET_RESPONSE).header, b"", bytes([count])
             elif kind == _WRONG_LE and not data:  # So a PIN is never sent again.
-                header = header[:4] + bytes([count])
+                le = bytes([count])
             else:
                 return Response(received + part, status)
         raise ProtocolError("the card's response does not end")
 
-    def _transmit(self, ins: Ins, header: bytes, data: bytes) -> Response:
+    def _transmit(self, ins: Ins, header: bytes, data: bytes, le: bytes = b"") -> Response:
         if self._trace:
-            shown = _shown(data, secret=ins in SECRET_COMMAND)
+            shown = _shown(data, secret=ins in SECRET_COMMAND) + _shown(le, secret=False)
             self._trace(f"> {header.hex(' ').upper()} {shown}({Ins(header[1]).name})")
-        answer = self._transport.transmit(header + data)
+        answer = self._transport.transmit(header + data + le)
         if len(answer) < 2:
             raise ProtocolError("the card answered without a status word")
         response = Response(answer[:-2], int.from_bytes(answer[-2:]))

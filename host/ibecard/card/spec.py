@@ -155,6 +155,22 @@ ISO_CLASS = {
     Ins.UNBLOCK,
 }
 
+RETURNS_DATA = {
+    Ins.SELECT,
+    Ins.GET_RESPONSE,
+    Ins.GET_DATA,
+    Ins.DECRYPT,
+    Ins.PREPARE,
+    Ins.QUERY,
+    Ins.ANSWER,
+    Ins.MULTIPLY,
+    Ins.INITIALIZE_UPDATE,
+    Ins.STORE_DATA,
+    Ins.PUT_KEY,
+    Ins.LAB_PAIR,
+    Ins.LAB_RUN,
+}
+
 SECRET_COMMAND = {
     Ins.VERIFY,
     Ins.CHANGE_SECRET,

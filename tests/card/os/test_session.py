@@ -139,6 +139,24 @@ def test_a_response_comes_together_over_t0():
     assert [apdu.hex() for apdu in transport.sent] == expected
 
 
+@pytest.mark.parametrize(
+    ("command", "apdus"),
+    [
+        (Command(Ins.RESET), ["80380000"]),
+        (Command(Ins.GET_DATA, 1, 0), ["80ca0100 00"]),
+        (Command(Ins.VERIFY, 0, 0x80, b"ab"), ["00200080 02 6162"]),
+        (Command(Ins.DECRYPT, 0, 0, b"ab"), ["802a0000 02 6162 00"]),
+        (Command(Ins.RESET, 0, 0, b"ab", secure=True), ["84380000 02 6162 00"]),
+        (Command(Ins.DECRYPT, 0, 0, bytes(256)), ["902a0000ff" + "00" * 255, "802a0000 01 00 00"]),
+    ],
+    ids=["case 1", "case 2", "case 3", "case 4", "wrapped", "chained"],
+)
+def test_le_is_sent_exactly_when_data_may_come_back(command, apdus):
+    transport = Scripted(lambda _: b"\x90\x00")
+    Link(transport).exchange(command)
+    assert transport.sent == list(map(bytes.fromhex, apdus))
+
+
 @pytest.mark.parametrize("answer", [b"x\x61\x01", b"\x6c\x01", b"\x90"])
 def test_an_endless_or_empty_answer_is_an_error(answer):
     with pytest.raises(errors.ProtocolError):
