@@ -56,7 +56,11 @@ def java_class() -> Iterator[str]:
     for name, value in flat_constants():
         kind = "byte" if name.startswith("INS_") else "short"
         yield f"    static final {kind} {name} = ({kind}) {value:#x};"
-    yield from ("", "    private ApduSpec() {}", "}")
+    yield from ("", "    private ApduSpec() {}", "", "    static boolean takesData(byte ins) {")
+    yield "        switch (ins) {"
+    yield from (f"        case INS_{name}:" for name, each in COMMANDS.items() if "data" in each)
+    yield from ("            return true;", "        default:", "            return false;")
+    yield from ("        }", "    }", "}")
 
 
 def python_module() -> Iterator[str]:
@@ -75,6 +79,7 @@ def python_module() -> Iterator[str]:
     yield from (f"    {name} = 0x{header_byte(name, 1):02X}" for name in COMMANDS)
     yield ""
     groups = {"ISO_CLASS": [name for name in COMMANDS if header_byte(name, 0) == 0]}
+    groups["RETURNS_DATA"] = [name for name, command in COMMANDS.items() if "response" in command]
     for way in "command", "response":
         secret = [name for name, command in COMMANDS.items() if way in command.get("secret", [])]
         groups[f"SECRET_{way.upper()}"] = secret

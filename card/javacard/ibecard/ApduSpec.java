@@ -111,4 +111,28 @@ final class ApduSpec {
     static final short RIGHTS_LAB_RUN = (short) 0x1;
 
     private ApduSpec() {}
+
+    static boolean takesData(byte ins) {
+        switch (ins) {
+        case INS_SELECT:
+        case INS_VERIFY:
+        case INS_DECRYPT:
+        case INS_QUERY:
+        case INS_ANSWER:
+        case INS_MULTIPLY:
+        case INS_CHANGE_SECRET:
+        case INS_UNBLOCK:
+        case INS_RENEW:
+        case INS_INITIALIZE_UPDATE:
+        case INS_EXTERNAL_AUTHENTICATE:
+        case INS_STORE_DATA:
+        case INS_PUT_KEY:
+        case INS_INSTALL:
+        case INS_LAB_PAIR:
+        case INS_LAB_RUN:
+            return true;
+        default:
+            return false;
+        }
+    }
 }

@@ -16,6 +16,7 @@ public final class IbeCardApplet extends Applet {
     private static final short HEADER_BYTES = 4;
     private static final short STATUS_BYTES = 2;
     private static final byte SELECT_BY_NAME = 0x04;
+    private static final byte CLA_SECURE = 0x04;
 
     /** A command, then its response. A runtime's own buffer may have as few as 133 bytes. */
     private final byte[] message;
@@ -47,7 +48,7 @@ public final class IbeCardApplet extends Applet {
         }
     }
 
-    /** Refuses T=0, where only a command's meaning tells whether its fifth byte is Lc or Le. */
+    /** Refuses T=0, where the runtime would answer GET RESPONSE in the core's place. */
     @Override
     public boolean select() {
         if (!started[0]) {
@@ -91,10 +92,17 @@ public final class IbeCardApplet extends Applet {
         }
     }
 
+    /** The API allows receiving only in cases 3 and 4. A wrapped command has at least its MAC. */
+    private static boolean hasData(byte[] header) {
+        boolean wrapped = (byte) (header[ISO7816.OFFSET_CLA] & CLA_SECURE) != 0;
+        return header[ISO7816.OFFSET_LC] != 0
+                && (wrapped || ApduSpec.takesData(header[ISO7816.OFFSET_INS]));
+    }
+
     /** Gathers the command without its Le, and leaves no PIN in the runtime's buffer. */
     private short receive(APDU apdu) {
         byte[] buffer = apdu.getBuffer();
-        short count = apdu.setIncomingAndReceive();
+        short count = hasData(buffer) ? apdu.setIncomingAndReceive() : (short) 0;
         short end = count == 0 ? HEADER_BYTES : ISO7816.OFFSET_CDATA;
         Util.arrayCopyNonAtomic(buffer, (short) 0, message, (short) 0, end);
         while (count > 0) {

@@ -45,12 +45,12 @@ def jcardsim() -> Path:
 
 
 def facade() -> Path:
-    """A jar of the applet, the vendor's package and the launcher."""
+    """A jar of the applet, jCardSim's form of the vendor's package, and the launcher."""
 
     def make(output: Path) -> None:
         scratch, tools = output.parent, jdk() / "bin"
-        folders = (SOURCES / folder for folder in _JAVA_FOLDERS)
-        sources = [path for folder in folders for path in sorted(folder.rglob("*.java"))]
+        applet, bridge = (SOURCES / folder for folder in _JAVA_FOLDERS)
+        sources = sorted([*applet.glob("ibecard/*.java"), *bridge.glob("*.java")])
         options = "-Xlint:all", "-Werror", "--release", "17", "-cp", jcardsim(), "-d", "classes"
         _run([tools / "javac", *options, *sources], scratch, "use a JDK of version 17 or later")
         shutil.make_archive(str(output), "zip", scratch / "classes")
