@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from ibecard.build.coprocessor import needs_coprocessor
 from ibecard.build.firmware import suites
+from ibecard.cli import prompts
 from ibecard.ibe.suites import FACTS
 from support import require_program
 
@@ -30,6 +31,8 @@ def _no_ambient_settings(monkeypatch, tmp_path_factory):
         if name.startswith("IBECARD_") and name != "IBECARD_CACHE":
             monkeypatch.delenv(name)
     monkeypatch.setenv("IBECARD_HOME", f"{tmp_path_factory.getbasetemp()}/{secrets.token_hex(8)}")
+    monkeypatch.setenv("PINENTRY_PROGRAM", "")
+    monkeypatch.setattr(prompts, "KEYBOARD", "")  # The terminal of whoever runs the tests.
 
 
 @pytest.fixture(params=[name for name in suites() if FACTS[name].research])

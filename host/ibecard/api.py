@@ -15,6 +15,8 @@ from ibecard.authority.issuing import Order, issue
 from ibecard.authority.unlocked import Unlocked
 from ibecard.card import Renewal
 from ibecard.holder.held_card import HeldCard
+from ibecard.holder.pin_pad import Asking
+from ibecard.holder.wallet import Wallet
 from ibecard.ibe.modes import ON_CARD
 from ibecard.ibe.public import PublicParameters
 from ibecard.ibe.site import Site
@@ -56,7 +58,7 @@ def _warn(message: str) -> None:
 
 
 class Holder:
-    """An open card. The PIN is asked for when it is first needed, and then remembered.
+    """A card, which is held only during a call. The PIN is asked for once, when it is needed.
 
     `pin` is the PIN, or a function that asks for it, given the tries left. A refused PIN is never
     sent again, and the last try is used only with `last_try`.
@@ -72,14 +74,11 @@ class Holder:
         last_try: bool = False,
         trace: Callable[[str], None] | None = None,
     ) -> None:
-        self._card = HeldCard(
-            Address.parse(card),
-            pin,
-            mode=mode,
-            host_key=host_key,
-            confirm_last_try=lambda _: last_try,
-            trace=trace,
-        )
+        address, asking = Address.parse(card), Asking(pin, lambda _: last_try)
+        self._card = HeldCard(address, asking, mode=mode, host_key=host_key, trace=trace)
+        self._wallet = Wallet(address, lambda _: self._card)
+        with self._card as held:
+            held.session.info()
 
     def __enter__(self) -> Self:
         return self
@@ -88,29 +87,34 @@ class Holder:
         self.close()
 
     def close(self) -> None:
-        self._card.close()
+        self._card.release()
 
     @property
     def authority(self) -> PublicParameters:
-        return self._card.authority
+        with self._card as held:
+            return held.authority
 
     def names(self) -> list[str]:
-        return self._card.names()
+        with self._card as held:
+            return held.names()
 
     def load_renewal(self, data: bytes) -> list[tuple[str, str]]:
         """Load a renewal file's bytes, and return the name and epoch of each new key."""
-        gained = self._card.load_renewals([Renewal.from_bytes(data)])
-        return [(label.name, label.stamp) for label in gained]
+        return self._load([Renewal.from_bytes(data)])
 
     def fetch_renewals(self, site: str | os.PathLike[str] | None = None) -> list[tuple[str, str]]:
         """`load_renewal` for what is published: at a folder or URL, or by a trusted authority."""
-        published = self._card.published_renewals(Site.at(os.fspath(site)) if site else None)
-        return [(label.name, label.stamp) for label in self._card.load_renewals(published)]
+        with self._card as held:
+            return self._load(held.published_renewals(Site.at(os.fspath(site)) if site else None))
+
+    def _load(self, renewals: list[Renewal]) -> list[tuple[str, str]]:
+        with self._card as held:
+            return [(label.name, label.stamp) for label in held.load_renewals(renewals)]
 
 
 def decrypt(source: BinaryIO, target: BinaryIO, holder: Holder) -> None:
     """Decrypt an age file with a card. After an exception, discard what `target` has received."""
-    decrypt_stream(source, target, holder._card)
+    decrypt_stream(source, target, holder._wallet)
 
 
 class Authority:

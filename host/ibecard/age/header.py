@@ -12,6 +12,8 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from ibecard.age import armor
 from ibecard.age.stanzas import FILE_KEY_BYTES, Stanza, decode_base64, encode_base64
+from ibecard.age.streams import rewound
+from ibecard.util.decoding import as_utf8
 from ibecard.util.errors import DamagedFile, IbecardError
 
 # These allow 1,000 names on the largest suite.
@@ -91,6 +93,9 @@ class _Lines:
     def start(self) -> None:
         """Read up to the first stanza."""
         line = self.source.readline(256).removeprefix(codecs.BOM_UTF8)
+        if is_utf16 := line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            self.source = as_utf8(rewound(line, self.source))  # As PowerShell's > leaves armour.
+            line = self.source.readline(256)
         while line and not armor.squeeze(line):  # Mail programs put blank lines before armour.
             line = self.next()
         if (text := armor.squeeze(line)).startswith(armor.BEGIN):
@@ -100,8 +105,8 @@ class _Lines:
             line = self.next()
         if not line:
             raise DamagedFile("the file is empty")
-        if line != _VERSION_LINE:
-            if _VERSION_LINE.startswith(line):
+        if line != _VERSION_LINE or (is_utf16 and not self.armored):
+            if _VERSION_LINE[:-1].startswith(line):
                 raise EOFError
             raise _not_age(line, self.source.read(_MAX_PREAMBLE_BYTES))
 

@@ -1,29 +1,19 @@
 """Whole reads and writes, on streams that may take or give less than they are asked."""
 
 import io
-from typing import TYPE_CHECKING, BinaryIO, Protocol
+from itertools import chain
+from typing import BinaryIO, Protocol
 
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
+from ibecard.util.decoding import Joined
 
 
 class Writable(Protocol):
     def write(self, data: bytes, /) -> int: ...
 
 
-class Rewound(io.RawIOBase):
+def rewound(start: bytes, rest: BinaryIO) -> BinaryIO:
     """A stream with what was read of it put back in front, since a pipe cannot seek."""
-
-    def __init__(self, start: bytes, rest: BinaryIO) -> None:
-        self._start, self._rest = io.BytesIO(start), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "WriteableBuffer", /) -> int:
-        if count := self._start.readinto(buffer):
-            return count
-        return io.BytesIO(self._rest.read(len(memoryview(buffer)))).readinto(buffer)
+    return io.BufferedReader(Joined(chain([start], iter(lambda: rest.read(64 * 1024), b""))))
 
 
 def read_up_to(source: BinaryIO, size: int) -> bytes:

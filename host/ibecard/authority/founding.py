@@ -13,7 +13,13 @@ from ibecard.ibe.public import PublicParameters, weakness
 from ibecard.ibe.schemes import get_scheme
 from ibecard.ibe.typed_names import ascii_domain, parse_domain
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import AUTHORITY_FILES, REGISTER_FILE, atomic_folder, authority_output
+from ibecard.util.storage import (
+    AUTHORITY_FILES,
+    REGISTER_FILE,
+    atomic_folder,
+    authority_output,
+    clear_unfinished,
+)
 
 MAX_NAME_BYTES = 64
 
@@ -67,6 +73,7 @@ def create(
 
 
 def check_vacant(path: Path) -> None:
+    clear_unfinished(path)
     taken = [name for name in AUTHORITY_FILES if (path / name).exists()]
     if taken or path.is_file():
         raise IbecardError(

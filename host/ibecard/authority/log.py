@@ -12,8 +12,9 @@ from ibecard.authority import released_register
 from ibecard.authority.register import Event, Register
 from ibecard.ibe.public import PublicParameters
 from ibecard.util import clock
+from ibecard.util.decoding import as_text
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import as_text, authority_output, flush_to_disk
+from ibecard.util.storage import authority_output, flush_to_disk
 
 MAX_LINE_CHARACTERS = 16 << 20
 

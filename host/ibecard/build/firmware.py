@@ -7,7 +7,7 @@ from pathlib import Path
 from ibecard.build.card_gen import BuildError, export, manifest, recipe, reported
 from ibecard.build.toolchain import cached
 from ibecard.ibe.suites import FACTS
-from ibecard.util.storage import FileExists, atomic_folder
+from ibecard.util.storage import FileExists, atomic_folder, clear_unfinished
 
 DEFAULT_SUITE = manifest.DEFAULT_SUITE
 DEFAULT_CHIP = manifest.DEFAULT_CHIP
@@ -88,6 +88,7 @@ class Image:
 
     def export(self, folder: Path, *, delegation: bool = True) -> None:
         """Write the sources and a Makefile into a new or empty folder, whole or not at all."""
+        clear_unfinished(folder)
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise FileExists(folder, "name a new folder, or an empty one")
         generated = self.generated()

@@ -38,6 +38,7 @@ class Card:
         self._link = Link(transport, trace)
         self._confirm_last_try = confirm_last_try
         self._selected: tuple[str, bool] | None = None
+        self.has_presented_a_secret = False
 
     @contextmanager
     def transaction(self) -> Iterator[Directory]:
@@ -81,6 +82,7 @@ class Card:
         self._present(Secret.PIN, Command(Ins.VERIFY, 0, Secret.PIN, check_pin(pin)))
 
     def forget_pin(self) -> None:
+        self.has_presented_a_secret = False
         self.exchange(Command(Ins.VERIFY, 0xFF, Secret.PIN)).checked()
 
     def change_pin(self, pin: str, new_pin: str) -> None:
@@ -232,6 +234,7 @@ class Card:
                 raise errors.PinBlocked(secret)
             if tries == 1 and not self._confirm_last_try(secret.name):
                 raise errors.LastTry(secret)
+            self.has_presented_a_secret = True
             response = self.exchange(command)
         if response.status & 0xFFF0 == Sw.TRIES_LEFT:
             raise errors.WrongPin(secret, response.status & 0x0F)

@@ -1,7 +1,6 @@
 """The `ibecard` command. It parses and prints; the library does the work."""
 
 import os
-import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -11,6 +10,7 @@ import click
 
 from ibecard.cli.options import verbose_option
 from ibecard.cli.output import explained, noted, show_error, show_json
+from ibecard.cli.signals import signals_unwind
 from ibecard.util.errors import IbecardError
 
 # Each command is the attribute of its own name in the given module of this package. The summaries
@@ -22,6 +22,8 @@ COMMANDS = {
     "trust": ("trust", "Say which authority stands for which domain."),
     "encrypt": ("encrypt", "Encrypt files to names."),
     "decrypt": ("decrypt", "Decrypt files with a card."),
+    "unlock": ("unlocking", "Enter a card's PIN once, for the next minutes."),
+    "lock": ("unlocking", "Forget the PIN that unlock was given."),
     "inspect": ("inspect", "Show what a file needs, or what a public file says."),
     "card": ("card", "Look at a card, change its PIN, load a renewal."),
     "recipient": ("strings", "Print a name's recipient string, for age -r."),
@@ -63,14 +65,11 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **options: Any) -> Any:
         _stand_in_for_closed_streams()
-        # Being terminated unwinds as Ctrl-C does, and so leaves no half-written plaintext.
-        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            return super().main(*args, **options)
+            with signals_unwind():
+                return super().main(*args, **options)
         except _FAILURES as error:
             _fail(error)
-        finally:
-            signal.signal(signal.SIGTERM, previous)
 
 
 def _fail(error: Exception) -> NoReturn:

@@ -16,6 +16,7 @@ from ibecard.cli.options import files_in_use, tracer
 from ibecard.cli.output import noted, say, warn
 from ibecard.cli.prompts import ask_secret, confirm
 from ibecard.holder.held_card import HeldCard
+from ibecard.holder.pin_pad import Asking
 from ibecard.ibe.modes import ON_CARD
 from ibecard.ibe.public import PublicParameters, weakness
 from ibecard.routes.address import Address
@@ -34,19 +35,17 @@ def warn_if_weak(suite: str) -> None:
         warn(warning)
 
 
+def held_card(address: Address, mode: str = ON_CARD, host_key: Path | None = None) -> HeldCard:
+    asking = Asking(ask_pin, _confirm_last_try, ambient=True)
+    return HeldCard(address, asking, mode=mode, host_key=host_key, trace=tracer())
+
+
 @contextmanager
 def open_holder(
     address: Address, mode: str = ON_CARD, host_key: Path | None = None
 ) -> Iterator[HeldCard]:
-    with HeldCard(
-        address,
-        ask_pin,
-        mode=mode,
-        host_key=host_key,
-        confirm_last_try=_confirm_last_try,
-        trace=tracer(),
-    ) as holder:
-        files_in_use().extend(filter(None, (address.file, host_key)))
+    files_in_use().extend(filter(None, (address.file, host_key)))
+    with held_card(address, mode, host_key) as holder:
         warn_if_weak(holder.session.info().suite)
         yield holder
 

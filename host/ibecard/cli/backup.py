@@ -27,7 +27,7 @@ from ibecard.ibe import copies
 from ibecard.ibe.public import PublicParameters
 from ibecard.ibe.site import Site
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import REGISTER_FILE, SECRETS_FILE
+from ibecard.util.storage import REGISTER_FILE, SECRETS_FILE, clear_unfinished
 from ibecard.util.text import counted
 
 
@@ -97,6 +97,7 @@ def restore(
     path, where = folder_of(path), Site.at(site) if site else None
     expected = PublicParameters.load(path) if rehearse else None
     share_files = tuple(file for file in files if file.name != REGISTER_FILE)  # as in backup/*
+    clear_unfinished(path)
     has_vault = (path / SECRETS_FILE).exists() and not (files or force or rehearse)
     if register_only := has_vault and bool(register_path or site):
         public = PublicParameters.load(path)

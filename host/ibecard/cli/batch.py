@@ -2,8 +2,11 @@
 
 import os
 import sys
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +26,7 @@ from ibecard.util.text import counted
 Work = Callable[[Path, BinaryIO, Writable, Progress], None]
 
 _SUFFIXES = ".age", ".asc"
+_SPELLINGS = ["".join(one) for s in _SUFFIXES for one in product(*({c, c.upper()} for c in s))]
 _MAX_REPORTED = 1000
 
 
@@ -30,6 +34,7 @@ _MAX_REPORTED = 1000
 class Direction:
     verb: str
     output_name: Callable[[Path], str]
+    input_names: Callable[[str], list[str]]
     takes_from_a_folder: Callable[[Path], bool]
     plaintext: bool
 
@@ -38,10 +43,13 @@ def _is_encrypted(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 
 
-ENCRYPTING = Direction("Encrypted", lambda path: f"{path.name}.age", lambda _: True, False)
+ENCRYPTING = Direction(
+    "Encrypted", lambda path: f"{path.name}.age", lambda _: [], lambda _: True, False
+)
 DECRYPTING = Direction(
     "Decrypted",
     lambda path: path.stem if _is_encrypted(path) else f"{path.name}.out",
+    lambda name: [name + suffix for suffix in _SPELLINGS],
     _is_encrypted,
     plaintext=True,
 )
@@ -67,6 +75,11 @@ class Job:
         if noted("as_json") and not out_dir and output in (None, STANDARD):
             raise click.UsageError("--json needs standard output: give -o OUT or --out-dir DIR.")
 
+    @cached_property
+    def has_only_files(self) -> bool:
+        """Whether no other program, which may need the card, is at the far end of anything."""
+        return bool(self._out_dir) and not any(path.is_fifo() for path in self._paths)
+
     def run(self, work: Work, **results: object) -> None:
         """Go on past a bad file, but not past a refused PIN or a lost card."""
         if not self._out_dir:
@@ -76,20 +89,18 @@ class Job:
         self._out_dir.mkdir(parents=True, exist_ok=True)
         done = failed = total = 0
         errors, stopped = [], False
-        for group in self._groups(self._out_dir):
-            taken = {os.path.realpath(path): path for path, _ in group}
-            total += len(group)
-            for path, output in group:
-                if stopped:
-                    break
-                try:
-                    self._one_of_many(work, path, output, taken)
-                    done += 1
-                except (IbecardError, OSError) as error:
-                    show_error(error)
-                    if (failed := failed + 1) <= _MAX_REPORTED:
-                        errors.append({"file": str(path), **explained(error)})
-                    stopped = _ends_the_run(error)
+        for path, output, rival in self._tasks(self._out_dir):
+            total += 1
+            if stopped:
+                continue
+            try:
+                self._one_of_many(work, path, output, rival)
+                done += 1
+            except (IbecardError, OSError) as error:
+                show_error(error)
+                if (failed := failed + 1) <= _MAX_REPORTED:
+                    errors.append({"file": str(path), **explained(error)})
+                stopped = _ends_the_run(error)
         rest = {"failed": failed, "not tried": total - done - failed}
         notes = "".join(f", {number:,} {what}" for what, number in rest.items() if number)
         verb = self._direction.verb
@@ -113,26 +124,39 @@ class Job:
         ):
             work(path, source, target, bar.advance)
 
-    def _one_of_many(self, work: Work, path: Path, output: Path, taken: dict[str, Path]) -> None:
-        if other := taken.get(place := os.path.realpath(output)):
+    def _one_of_many(self, work: Work, path: Path, output: Path, rival: Path | None) -> None:
+        if rival:
             raise IbecardError(
-                f"{path} would become {output}, and so replace {other} or its result",
+                f"{path} would become {output}, and so replace {rival} or its result",
                 "take it by itself, with -o",
             )
         output.parent.mkdir(0o700 if self._direction.plaintext else 0o777, True, exist_ok=True)
         self._one(work, path, output)
-        taken[place] = path
 
-    def _groups(self, out_dir: Path) -> Iterator[list[tuple[Path, Path]]]:
-        """Inputs with their outputs, a folder at a time, so a large tree takes no more memory."""
-        places = self._places(out_dir)
-        name, folders = self._direction.output_name, dict.fromkeys(filter(Path.is_dir, places))
-        yield [(path, places[path] / name(path)) for path in places if path not in folders]
+    def _tasks(self, out_dir: Path) -> Iterator[tuple[Path, Path, Path | None]]:
+        """Each input, its output, and another input that stands or would land in that place.
+
+        Only the names in one folder are kept, so a large tree takes no more memory than a small.
+        """
+        places, name = self._places(out_dir), self._direction.output_name
+        folders = dict.fromkeys(filter(Path.is_dir, places))
+        taken = {os.path.realpath(path): path for path in places if path not in folders}
+        for path in (path for path in places if path not in folders):
+            place = os.path.realpath(output := places[path] / name(path))
+            yield path, output, taken.get(place)
+            taken.setdefault(place, path)
         for top in folders:
             start = out_dir if len(places) == 1 else places[top] / _absolute(top).name
-            for folder, files in self._walk(top, out_dir):
+            for folder, names in self._walk(top, out_dir):
                 there = start / folder.relative_to(top)
-                yield [(path, there / name(path)) for path in files]
+                in_place = os.path.realpath(there) == os.path.realpath(folder)
+                for path in map(folder.joinpath, names):
+                    becomes = name(path)
+                    rivals = [
+                        one for one in self._direction.input_names(becomes) if one < path.name
+                    ]
+                    found = [one for one in rivals + [becomes] * in_place if _has(names, one)]
+                    yield path, there / becomes, folder / found[0] if found else None
 
     def _places(self, out_dir: Path) -> dict[Path, Path]:
         """Each argument's output goes into `out_dir`; if names recur, below its own folder's."""
@@ -142,22 +166,27 @@ class Job:
         common = os.path.commonpath([path.parent for path in whole.values()])
         return {path: out_dir / whole[path].parent.relative_to(common) for path in whole}
 
-    def _walk(self, folder: Path, out_dir: Path) -> Iterator[tuple[Path, list[Path]]]:
+    def _walk(self, folder: Path, out_dir: Path) -> Iterator[tuple[Path, list[str]]]:
+        """Each folder, with the sorted names of the files to take."""
         waiting, takes = [folder], self._direction.takes_from_a_folder
         while waiting:
-            files, entries = [], []
+            names = []
             try:
-                entries = sorted((folder := waiting.pop()).iterdir())
+                with os.scandir(folder := waiting.pop()) as entries:
+                    for entry in entries:
+                        if entry.is_dir(follow_symlinks=False):
+                            waiting += [] if out_dir.samefile(entry.path) else [Path(entry)]
+                        elif entry.is_file(follow_symlinks=False) and takes(Path(entry)):
+                            names.append(entry.name)
+                        else:
+                            self._passed_over += 1
             except OSError:
-                files.append(folder)  # Opening it fails too, and is reported.
-            for path in entries:
-                if path.is_dir() and not path.is_symlink():
-                    waiting += [] if path.samefile(out_dir) else [path]
-                elif not path.is_symlink() and path.is_file() and takes(path):
-                    files.append(path)
-                else:
-                    self._passed_over += 1
-            yield folder, files
+                names.append("")  # Opening the folder itself fails too, and is reported.
+            yield folder, sorted(names)
+
+
+def _has(ordered: list[str], name: str) -> bool:
+    return ordered[bisect(ordered, name) - 1] == name
 
 
 def _absolute(path: Path) -> Path:

@@ -157,7 +157,9 @@ def change_pin(address: Address) -> None:
       ibecard card change-pin --card pcsc:
     """
     with open_holder(address) as holder:
-        holder.session.change_pin(ask_pin(holder.tries_left(Secret.PIN)), _ask_new("PIN"))
+        old, new = ask_pin(holder.pin_pad.before_asking(Secret.PIN)), _ask_new("PIN")
+        with holder.pin_pad.changing_pin() as session:
+            session.change_pin(old, new)
     say("The PIN is changed.")
     report(changed="PIN")
 
@@ -174,8 +176,8 @@ def change_puk(address: Address) -> None:
     Example:
       ibecard card change-puk --card pcsc:
     """
-    with open_holder(address) as holder:
-        holder.session.change_puk(_ask_puk(holder), _ask_new("PUK"))
+    with open_holder(address) as holder, holder.pin_pad.presenting() as session:
+        session.change_puk(_ask_puk(holder), _ask_new("PUK"))
     say("The PUK is changed.")
     report(changed="PUK")
 
@@ -195,13 +197,14 @@ def unblock(address: Address) -> None:
     with open_holder(address) as holder:
         puk, pin = _ask_puk(holder), _ask_new("PIN")
         Codes(pin, puk)  # Refuses two that are the same.
-        holder.session.unblock(puk, pin)
+        with holder.pin_pad.changing_pin() as session:
+            session.unblock(puk, pin)
     say("The card takes the new PIN.")
     report(changed="PIN")
 
 
 def _ask_puk(holder: HeldCard) -> str:
-    tries = counted(holder.tries_left(Secret.PUK), "try", "tries")
+    tries = counted(holder.pin_pad.before_asking(Secret.PUK), "try", "tries")
     return ask_secret(f"Card PUK ({tries} left)", "IBECARD_PUK")
 
 
@@ -273,6 +276,7 @@ def delete(
     folder = open_folder(path) if path else None
     with open_holder(address) as holder:
         keys = _matching(holder, epoch, name, slot)
+        holder.release()
         if not yes:
             for key in keys:
                 say(f"  {describe(key)}")
@@ -330,6 +334,7 @@ def reset(address: Address, path: Path | None, yes: bool) -> None:
         owned = state.life == Life.ISSUED
         if owned and not folder and (state.pin_tries or state.puk_tries):
             raise ResetRefused
+        holder.release()
         if not yes and state.life != Life.BLANK:
             confirm(f"Erase the card, with its {counted(state.key_count, 'key')}?", "--yes")
         if owned and folder:

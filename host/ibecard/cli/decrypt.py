@@ -1,5 +1,6 @@
 """`ibecard decrypt`."""
 
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -7,12 +8,13 @@ import click
 
 from ibecard.age.files import Progress, decrypt_stream
 from ibecard.age.streams import Writable
-from ibecard.cli.access import open_holder
+from ibecard.cli.access import held_card, open_holder, warn_if_weak
 from ibecard.cli.batch import DECRYPTING, Job
 from ibecard.cli.options import (
     PATH,
     card_option,
     chosen_mode,
+    files_in_use,
     force_option,
     host_key_option,
     last_try_option,
@@ -22,10 +24,15 @@ from ibecard.cli.options import (
     report_option,
     verbose_option,
 )
+from ibecard.cli.output import warn
 from ibecard.cli.raw import raw_decryption
-from ibecard.cli.streams import STANDARD, await_input
+from ibecard.holder.wallet import Wallet
 from ibecard.ibe.raw_forms import MAX_MESSAGE_BYTES
 from ibecard.routes.address import Address
+
+# Each turn at the card costs it a check of the PIN, so small files share one.
+_SMALL_FILE_BYTES = 1 << 20
+_FILES_IN_A_TURN = 16
 
 
 @click.command()
@@ -72,11 +79,23 @@ def decrypt(
     if not raw and (identity is not None or key_bytes):
         raise click.UsageError("--identity and --decapsulate go with --raw.")
     mode = chosen_mode(mode, host_key)
-    if not files or STANDARD in files:
-        await_input()  # Whatever fills the pipe may need the card first.
-    with open_holder(address, mode, host_key) as holder:
+    if raw:
+        with open_holder(address, mode, host_key) as holder:
+            job.run(raw_decryption(holder, identity, key_bytes))
+        return
+    files_in_use().extend(filter(None, (address.file, host_key)))
+    begun = count(1)
 
-        def work(_: Path, source: BinaryIO, target: Writable, progress: Progress) -> None:
-            decrypt_stream(source, target, holder, progress=progress)
+    def work(path: Path, source: BinaryIO, target: Writable, progress: Progress) -> None:
+        is_quick = job.has_only_files and path.stat().st_size < _SMALL_FILE_BYTES
+        wallet.lingers = is_quick and next(begun) % _FILES_IN_A_TURN != 0
+        decrypt_stream(source, target, wallet, progress=progress)
 
-        job.run(raw_decryption(holder, identity, key_bytes) if raw else work)
+    with Wallet(address, lambda card: held_card(card, mode, host_key)) as wallet:
+        try:
+            job.run(work)
+        finally:
+            for holder in wallet.used:
+                warn_if_weak(holder.authority.suite)
+                if warning := holder.running_out():
+                    warn(warning)

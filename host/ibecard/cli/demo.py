@@ -17,6 +17,7 @@ from ibecard.cli.options import PATH, tracer, verbose_option
 from ibecard.cli.output import show, show_table
 from ibecard.emulator.counts import DEFAULT_MHZ, Cost
 from ibecard.holder.held_card import HeldCard
+from ibecard.holder.pin_pad import Asking
 from ibecard.ibe import trust
 from ibecard.routes.address import Address
 from ibecard.routes.emulated import EmulatedCard
@@ -124,15 +125,16 @@ def _step(story: str, command: str) -> None:
 
 def _decrypt(card: str, pin: str | None, encrypted: Path, decrypted: Path) -> Cost:
     """Return what the card spent once it had listed its keys and checked the PIN."""
-    with HeldCard(Address.parse(card), pin, trace=tracer()) as holder:
-        assert isinstance(holder.transport, EmulatedCard)
+    with HeldCard(Address.parse(card), Asking(pin), trace=tracer()) as holder:
+        chip = holder.turns.held
+        assert isinstance(chip, EmulatedCard)
         with encrypted.open("rb") as source:
             holder.choose(wrapped_keys(read_header(source).stanzas))
-        holder.unlock()
-        holder.transport.start_measurement()
+        holder.verify_pin()
+        chip.start_measurement()
         with encrypted.open("rb") as source, decrypted.open("wb") as target:
             decrypt_stream(source, target, holder)
-        return holder.transport.cost
+        return chip.cost
 
 
 def _show_cost(cost: Cost) -> None:

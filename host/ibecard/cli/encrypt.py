@@ -1,6 +1,5 @@
 """`ibecard encrypt`."""
 
-import io
 import sys
 from pathlib import Path
 from typing import BinaryIO
@@ -23,8 +22,8 @@ from ibecard.cli.streams import STANDARD, reading
 from ibecard.ibe.public import PublicParameters
 from ibecard.sender.recipients import Recipients
 from ibecard.sender.routing import Router
+from ibecard.util.decoding import decode
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import as_text
 
 _MAX_LIST_BYTES = 16 << 20
 
@@ -128,7 +127,7 @@ def _lines(path: Path) -> list[str]:
     with reading(path) as source:
         if len(data := source.read(_MAX_LIST_BYTES + 1)) > _MAX_LIST_BYTES:
             raise IbecardError(f"{path} is too large for a list of recipients", "check the file")
-    lines = [line.strip() for line in as_text(io.BytesIO(data))]
+    lines = [line.strip() for line in decode(data).splitlines()]
     if any("\ufffd" in line for line in lines if not line.startswith("#")):
         raise IbecardError(f"{path} is not UTF-8", "save it as UTF-8")
     if found := [line for line in lines if line and not line.startswith("#")]:

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from ibecard.build.firmware import DEFAULT_CHIP, DEFAULT_SUITE, Image, chips, suite_choices
-from ibecard.cli.options import PATH
-from ibecard.cli.output import say
+from ibecard.cli.options import PATH, report_option
+from ibecard.cli.output import report, say
 
 suite_option = click.option(
     "--suite",
@@ -32,6 +32,7 @@ def firmware() -> None:
     is_flag=True,
     help="Leave out the modes in which the host computes the pairing.",
 )
+@report_option
 @click.argument("folder", metavar="DIR", type=PATH)
 def export(suite: str, chip: str, no_delegation: bool, folder: Path) -> None:
     """Write one image's C and assembly, with a Makefile, into a new or empty folder.
@@ -44,3 +45,4 @@ def export(suite: str, chip: str, no_delegation: bool, folder: Path) -> None:
     """
     Image(suite, chip).export(folder, delegation=not no_delegation)
     say(f"Wrote {suite} for {chip} to {folder}. Its README.md says how to build it.")
+    report(suite=suite, chip=chip, folder=str(folder))

@@ -1,6 +1,5 @@
 """`ibecard inspect`."""
 
-import io
 from collections import Counter
 from pathlib import Path
 from typing import BinaryIO
@@ -8,14 +7,15 @@ from typing import BinaryIO
 import click
 
 from ibecard.age.header import read_header
-from ibecard.age.streams import Rewound, read_up_to
+from ibecard.age.streams import read_up_to, rewound
 from ibecard.age.wrapped_key import STANZA_TYPE, wrapped_keys
 from ibecard.cli.options import PATH, report_option
 from ibecard.cli.output import noted, report, show
 from ibecard.cli.streams import blaming, reading
 from ibecard.cli.trust import describe
 from ibecard.ibe.public import MAX_FILE_BYTES, PublicParameters
-from ibecard.util.storage import PUBLIC_FILE, as_text
+from ibecard.util.decoding import decode
+from ibecard.util.storage import PUBLIC_FILE
 from ibecard.util.text import counted
 
 
@@ -35,11 +35,11 @@ def inspect(file: Path) -> None:
     file = file / PUBLIC_FILE if file.is_dir() else file
     with reading(file) as source, blaming(file):
         start = read_up_to(source, 256)
-        if as_text(io.BytesIO(start)).read().lstrip().startswith("{"):
+        if decode(start).lstrip().startswith("{"):
             data = start + read_up_to(source, MAX_FILE_BYTES)
             report(**describe(PublicParameters.parse(data, str(file))))
         else:
-            _age_file(file, io.BufferedReader(Rewound(start, source)))
+            _age_file(file, rewound(start, source))
 
 
 def _age_file(file: Path, source: BinaryIO) -> None:

@@ -1,5 +1,6 @@
 """`ibecard card import`, and what `encrypt` and `decrypt` do with `--raw`."""
 
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,7 +11,8 @@ from ibecard.age.streams import Writable
 from ibecard.authority.codes import Codes
 from ibecard.authority.importing import import_key
 from ibecard.build.firmware import DEFAULT_CHIP, Image
-from ibecard.card import KeyRecord, Policy
+from ibecard.card import KeyEntry, KeyRecord, Policy
+from ibecard.card.errors import BadCiphertext
 from ibecard.card.keys import policy_for
 from ibecard.card.raw_identity import identity_text, parse_identity
 from ibecard.cli.access import chip_option, open_folder, unlock, warn_if_weak
@@ -61,8 +63,8 @@ def import_command(
 ) -> None:
     """Check the private key in FILE, which another key centre issued, and load it.
 
-    FILE is binary, hex or base64, or for sm9 DER or PEM. A blank card is set up first. DIR stands
-    for the centre.
+    FILE is binary, hex or base64, or for sm9 DER or PEM, also under a password (scripts set
+    IBECARD_KEY_PASSWORD). A blank card is set up first. DIR stands for the centre.
 
     \b
     Example:
@@ -77,7 +79,8 @@ def import_command(
         check_exists(mode, scheme)
     if chip:
         address.check_chip(chip)
-    key = raw_forms.read_element(scheme, file, "a private key")
+    ask_password = partial(ask_secret, f"Password of {file}", "IBECARD_KEY_PASSWORD")
+    key = raw_forms.read_element(scheme, file, "a private key", ask_password)
     scheme.check_key(public.master_public, name, key)
     policy = Policy.DECAPSULATE if "decapsulate" in allow else policy_for(allow)
     record = KeyRecord(name, scheme.material(public.master_public, name, key), policy)
@@ -111,14 +114,27 @@ def raw_decryption(holder: HeldCard, identity: str | None, key_bytes: int | None
     """With `key_bytes`, each file is an SM9 key encapsulation."""
     key = holder.key_for(None if identity is None else parse_identity(identity))
     scheme = holder.authority.ibe
+    holder.release()  # Whatever fills a pipe may need the card first.
 
     def work(_: Path, source: BinaryIO, target: Writable, __: Progress) -> None:
         if len(data := source.read(raw_forms.MAX_FILE_BYTES + 1)) > raw_forms.MAX_FILE_BYTES:
             raise IbecardError("the file is too large for --raw", "check that it is the one")
-        if key_bytes is None:
-            target.write(holder.decrypt(key, raw_forms.read_ciphertext(scheme, data)))
-        else:
-            point = scheme.read_raw_element(raw_forms.binary(data))
-            target.write(holder.decapsulate(key, point, key_bytes))
+        with holder:
+            if key_bytes is None:
+                plain = _decrypt(holder, key, raw_forms.read_ciphertext(scheme, data))
+            else:
+                point = scheme.read_raw_element(raw_forms.binary(data))
+                plain = holder.decapsulate(key, point, key_bytes)
+        target.write(plain)
 
     return work
+
+
+def _decrypt(holder: HeldCard, key: KeyEntry, ciphertext: bytes) -> bytes:
+    try:
+        return holder.decrypt(key, ciphertext)
+    except BadCiphertext as error:
+        if isinstance(holder.authority.ibe, Sm9):  # The card gives no reason, on purpose.
+            error.args = (f"{error}, or its C3 is HMAC-SM3(K2, C2), as GmSSL 3 computes it",)
+            error.hint = "ask the sender for a copy with the standard's C3, SM3(C2 || K2)"
+        raise

@@ -1,7 +1,6 @@
 """The files and pipes that `encrypt`, `decrypt` and `recover` read and write."""
 
 import codecs
-import io
 import os
 import re
 import stat
@@ -21,11 +20,6 @@ from ibecard.util.storage import FileExists, atomic_output, is_an_authoritys_own
 from ibecard.util.text import printable
 
 STANDARD = Path("-")
-
-
-def await_input() -> None:
-    if isinstance(sys.stdin.buffer, io.BufferedReader):
-        sys.stdin.buffer.peek(1)
 
 
 @contextmanager

@@ -49,7 +49,8 @@ def add(source: str, fingerprint: str | None) -> None:
     else:
         say("Compare the whole fingerprint with one that you got from them by another way.")
         try:
-            confirm(f"Let it read what you send to {bound or 'its names'}?", "--fingerprint")
+            reader = offer.public.fingerprint  # Standard output may be redirected.
+            confirm(f"Let {reader} read what you send to {bound or 'its names'}?", "--fingerprint")
         except NoTerminal as error:
             error.hint = "add --fingerprint, with the one that you got from the authority's people"
             raise

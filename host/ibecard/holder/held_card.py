@@ -2,22 +2,17 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
+from datetime import timedelta
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from ibecard.age.stanzas import FILE_KEY_BYTES
 from ibecard.age.wrapped_key import NoMatchingKey, WrappedKey, check_authority
-from ibecard.card import Card, KeyEntry, Policy, Renewal, Trace, check_pin
-from ibecard.card.errors import (
-    BadCiphertext,
-    LastTry,
-    PinBlocked,
-    PinError,
-    PinRequired,
-)
+from ibecard.card import KeyEntry, Policy, Renewal, Trace
+from ibecard.card.errors import BadCiphertext, OldRenewal
 from ibecard.card.host_key import HostKey
 from ibecard.card.keys import (
     allowed_by,
@@ -28,8 +23,9 @@ from ibecard.card.keys import (
     policy_for,
 )
 from ibecard.card.renewal import MAX_FILE_BYTES, unbundle
-from ibecard.card.spec import Secret
 from ibecard.holder.delegation import Terminal
+from ibecard.holder.pin_pad import Asking, PinPad
+from ibecard.holder.turns import Turns
 from ibecard.ibe import copies, trust
 from ibecard.ibe.modes import ON_CARD, SPLIT_KEY, check_exists
 from ibecard.ibe.names import Label
@@ -38,9 +34,8 @@ from ibecard.ibe.schemes.sm9 import Sm9
 from ibecard.ibe.site import Site, renewals_of
 from ibecard.ibe.suites import InvalidElement
 from ibecard.routes.address import Address
+from ibecard.util import clock
 from ibecard.util.errors import DamagedFile, IbecardError
-
-_T = TypeVar("_T")
 
 
 class MissingEpoch(NoMatchingKey):
@@ -48,10 +43,7 @@ class MissingEpoch(NoMatchingKey):
 
 
 class HeldCard:
-    """Opens a card. The PIN is asked for when it is first needed, and then remembered.
-
-    `pin` is the PIN, or a function that asks for it, given the tries left. A refused PIN is never
-    sent again. The last try is used only if `confirm_last_try("PIN")` agrees.
+    """The card is held from each use until `release`, and other runs can have it in between.
 
     Files are decrypted in `mode`, which the key's policy must allow. `split-key` also takes the
     file `host_key`.
@@ -60,33 +52,29 @@ class HeldCard:
     def __init__(
         self,
         card: Address,
-        pin: str | Callable[[int], str] | None = None,
+        asking: Asking | None = None,
         *,
         mode: str = ON_CARD,
         host_key: str | os.PathLike[str] | None = None,
-        confirm_last_try: Callable[[str], bool] = lambda _: False,
         trace: Trace | None = None,
     ) -> None:
         policy_for([mode])  # Refuses an unknown one.
         self._mode = mode
         self._host_key_file = Path(host_key) if host_key else None
-        self._pin = pin
-        self._pin_entered = ""
-        self._refusal: PinError | None = None
-        self._confirm_last_try = confirm_last_try
-        self._confirmed: set[str] = set()
         self._has_fetched = False
-        self.transport = card.open()
-        self.session = Card(self.transport, trace, self._confirmed.__contains__)
+        self.turns = Turns(card)
+        self.pin_pad = PinPad(self.turns, asking or Asking(), trace)
+        self.session = self.pin_pad.session
+        self._with_pin = self.pin_pad.with_pin
 
-    def close(self) -> None:
-        self.transport.close()
+    def release(self) -> None:
+        self.pin_pad.release()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self.release()
 
     @cached_property
     def authority(self) -> PublicParameters:
@@ -99,14 +87,28 @@ class HeldCard:
     def names(self) -> list[str]:
         return list(dict.fromkeys(label.name for label in labelled(self.keys)))
 
+    def running_out(self) -> str | None:
+        """A warning, if the card's last epoch ends within 30 days."""
+        setting = self.authority.epoch
+        last = max((label.epoch for label in labelled(self.keys)), default="")
+        if not setting.current() <= last < setting.at(clock.now() + timedelta(30)):
+            return None
+        return (
+            f"the card's last epoch, {last}, ends within 30 days: "
+            "ask your issuer for a renewal, and run `ibecard card load`"
+        )
+
     def unwrap(self, keys: list[WrappedKey]) -> bytes:
         """Return a file's key. The PIN is needed only if the card has the right private key."""
         try:
             wrapped, key = self.choose(keys)
         except MissingEpoch as missing:
-            if not self._renew_itself(missing):
-                raise
-            wrapped, key = self.choose(keys)
+            self._renew_itself(missing)
+            self.keys = self.session.keys()  # Also what another run has loaded meanwhile.
+            try:
+                wrapped, key = self.choose(keys)
+            except MissingEpoch:
+                raise missing from None
         try:
             return self.decrypt(key, wrapped.ciphertext)
         except BadCiphertext:
@@ -212,9 +214,10 @@ class HeldCard:
                 "no trusted authority says where this card's renewals are published",
                 "give a renewal file or --from URL, or run: ibecard trust add DOMAIN",
             )
-        info = self.session.info()
+        info, authority = self.session.info(), self.authority
+        self.release()
         if (data := site.read(renewals_of(info.card_id.hex()), 16 * MAX_FILE_BYTES)) is None:
-            site.public(self.authority)  # Tells a wrong address from a card with no renewal.
+            site.public(authority)  # Tells a wrong address from a card with no renewal.
             return []
         return [one for one in unbundle(data) if one.counter > info.renewal_counter]
 
@@ -223,22 +226,10 @@ class HeldCard:
             self._with_pin(partial(self.session.delete_key, key))
         self._rearrange()
 
-    def unlock(self) -> None:
-        """Have the card check the PIN now."""
+    def verify_pin(self) -> str:
+        """Have the card check the PIN now, and return it."""
         self._with_pin(self.session.verify_pin)
-
-    def tries_left(self, secret: Secret) -> int:
-        """Call before asking for a secret: refuses if it is blocked, and confirms a last try."""
-        info = self.session.info()
-        authority_of(info)
-        tries = info.tries(secret)
-        if tries == 0:
-            raise PinBlocked(secret)
-        if tries == 1:
-            if not self._confirm_last_try(secret.name):
-                raise LastTry(secret)
-            self._confirmed.add(secret.name)
-        return tries
+        return self._with_pin(str)
 
     def _trusted_site(self) -> Site | None:
         fingerprint = self.authority.fingerprint
@@ -246,17 +237,18 @@ class HeldCard:
         url = copies.url_of(copy) if copy else None
         return Site.at(url) if url else None
 
-    def _renew_itself(self, missing: MissingEpoch) -> bool:
-        """Look for published renewals, once. Returns whether the card gained a key."""
+    def _renew_itself(self, missing: MissingEpoch) -> None:
+        """Look for published renewals, once."""
         if self._has_fetched:
-            return False
+            return
         self._has_fetched = True
         try:
             renewals = self.published_renewals() if self._trusted_site() else []
         except IbecardError as error:
             missing.hint = f"{error}; {missing.hint}"
-            return False
-        return bool(self.load_renewals(renewals))
+        else:
+            with suppress(OldRenewal):  # Another run was quicker.
+                self.load_renewals(renewals)
 
     def _decrypt(self, mode: str, key: KeyEntry, ciphertext: bytes) -> bytes:
         check_exists(mode, self.authority.ibe)
@@ -287,22 +279,6 @@ class HeldCard:
             f"{file} has {'a damaged' if half else 'no'} half of the key for {describe(key)}",
             "use the host key that came with your latest renewal, or ask your issuer for one",
         )
-
-    def _with_pin(self, action: Callable[[str], _T]) -> _T:
-        if self._refusal:
-            raise self._refusal
-        if self._pin is None:
-            raise PinRequired
-        if not self._pin_entered:
-            tries = self.tries_left(Secret.PIN)
-            pin = self._pin(tries) if callable(self._pin) else self._pin
-            check_pin(pin)
-            self._pin_entered = pin
-        try:
-            return action(self._pin_entered)
-        except PinError as error:
-            self._refusal = error
-            raise
 
     def _rearrange(self) -> None:
         preferred = by_need_for_lines(self.session.keys(), self.authority.epoch)

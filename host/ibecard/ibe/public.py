@@ -1,7 +1,6 @@
 """An authority's public parameters: all that a sender needs."""
 
 import hashlib
-import io
 import json
 import os
 from dataclasses import dataclass, field, replace
@@ -14,8 +13,9 @@ from ibecard.ibe.names import Label
 from ibecard.ibe.notice import Notice, name_tag, signed_identity
 from ibecard.ibe.schemes import InvalidKey, Scheme, get_scheme
 from ibecard.ibe.suites import FACTS
+from ibecard.util.decoding import decode
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import PUBLIC_FILE, as_text, read_bytes
+from ibecard.util.storage import PUBLIC_FILE, read_bytes
 
 MAX_FILE_BYTES = 16 << 20  # over 150,000 names with raised editions
 
@@ -51,7 +51,7 @@ class PublicParameters:
     @classmethod
     def parse(cls, data: bytes, origin: str) -> Self:
         try:
-            return cls._from_json(json.load(as_text(io.BytesIO(data))), data)
+            return cls._from_json(json.loads(decode(data)), data)
         except json.JSONDecodeError as error:
             reason = f"it is not JSON (line {error.lineno}, column {error.colno})"
         except (ValueError, RecursionError, IbecardError) as error:

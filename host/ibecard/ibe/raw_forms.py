@@ -1,11 +1,13 @@
 """Keys and ciphertexts as other software has them: no names, epochs or age files."""
 
 import base64
-import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
+from ibecard.ibe import pkcs8
 from ibecard.ibe.schemes import InvalidCiphertext, Scheme
+from ibecard.util.decoding import decode
 from ibecard.util.errors import IbecardError
 from ibecard.util.storage import read_bytes
 
@@ -17,17 +19,22 @@ _PEM = re.compile(r"-----BEGIN [A-Z0-9 ]+-----(.*?)-----END ", re.DOTALL)
 
 def binary(data: bytes) -> bytes:
     """Bytes as they are, or those that they spell in hex, base64 or PEM. No point is all text."""
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = decode(data)
     if pem := _PEM.search(text):
-        if "ENCRYPTED" in pem[0]:
-            raise IbecardError("the PEM file is under a password", "export it without one")
+        if "Proc-Type:" in pem[1]:
+            raise IbecardError(
+                "the PEM file is under a password in OpenSSL's old form", "export it as PKCS #8"
+            )
         text = pem[1]
     return from_hex(text) or _from_base64(text) or data
 
 
-def read_element(scheme: Scheme, path: Path, kind: str) -> bytes:
+def read_element(
+    scheme: Scheme, path: Path, kind: str, ask_password: Callable[[], str] | None = None
+) -> bytes:
     """A key, unchecked, from a file in binary or as text."""
-    return scheme.read_raw_element(binary(read_bytes(path, kind, MAX_FILE_BYTES)))
+    data = binary(read_bytes(path, kind, MAX_FILE_BYTES))
+    return scheme.read_raw_element(pkcs8.decrypted(data, ask_password) if ask_password else data)
 
 
 def read_ciphertext(scheme: Scheme, data: bytes) -> bytes:

@@ -1,49 +1,57 @@
 """The plugin's state machine for decrypting."""
 
 from collections import defaultdict
+from functools import partial
 
-from ibecard.age.stanzas import Stanza
+from ibecard.age.stanzas import FILE_KEY_BYTES, Stanza
 from ibecard.age.strings import CardIdentity
 from ibecard.age.wrapped_key import STANZA_TYPE, NoMatchingKey, WrappedKey
-from ibecard.card.errors import BlankCard, DamagedCard, ForeignCard
-from ibecard.card.transport import TransportError
+from ibecard.card.errors import WrongPin
+from ibecard.holder.wallet import Wallet
 from ibecard.ibe.public import weakness
-from ibecard.plugin.cards import open_card
+from ibecard.plugin.cards import held_card
 from ibecard.plugin.client import Client
+from ibecard.routes.address import Address
 from ibecard.util.errors import DamagedFile, IbecardError
+
+_Files = dict[str, dict[WrappedKey, int]]
+"""Our stanzas by file, each with its place in the header."""
 
 
 def serve(client: Client) -> None:
-    """A card that cannot be used is passed over, and a refused PIN ends it all."""
-    files = _files(client)
-    for index, text in enumerate(client.values("add-identity")):
+    """A card that cannot be used is passed over. A wrong PIN ends it all, and so costs one try."""
+    identities, texts = [], client.values("add-identity")
+    for index, text in enumerate(texts):
         try:
             identity = CardIdentity.parse(text)
-            ours = {
-                file: keys
-                for file, keys in files.items()
-                if any(identity.fingerprint.startswith(key.authority_id) for key in keys)
-            }
-            for file, file_key in _unwrap(client, identity, ours):
-                client.send("file-key", file, body=file_key)
-                del files[file]
+            identities.append((identity, Address.parse(identity.address)))
         except IbecardError as error:
+            client.fail(error, "identity", index)
+    if len(identities) < len(texts):
+        return
+    files = _files(client)
+    for index, (identity, address) in enumerate(identities):
+        try:
+            _unwrap(client, identity, Wallet(address, partial(held_card, client, identity)), files)
+        except WrongPin as error:
             return client.fail(error, "identity", index)
+        except IbecardError as error:
+            client.tell(error)
 
 
-def _files(client: Client) -> dict[str, list[WrappedKey]]:
-    """Our stanzas by file, leaving out the files in which one is malformed."""
+def _files(client: Client) -> _Files:
+    """Leaves out the files in which one is malformed."""
     stanzas: dict[str, list[Stanza]] = defaultdict(list)
     for command in client.commands("recipient-stanza"):
         file, kind, *arguments = command.arguments
         stanzas[file].append(Stanza(kind, tuple(arguments), command.body))
-    files: dict[str, list[WrappedKey]] = {}
+    files: _Files = {}
     for file, header in stanzas.items():
-        keys = []
+        keys = {}
         for index, stanza in enumerate(header):
             try:
                 if stanza.type == STANZA_TYPE:
-                    keys.append(WrappedKey.from_stanza(stanza))
+                    keys[WrappedKey.from_stanza(stanza)] = index
             except DamagedFile as error:
                 client.fail(error, "stanza", file, index)
                 break
@@ -52,20 +60,25 @@ def _files(client: Client) -> dict[str, list[WrappedKey]]:
     return files
 
 
-def _unwrap(
-    client: Client, identity: CardIdentity, files: dict[str, list[WrappedKey]]
-) -> list[tuple[str, bytes]]:
-    if not files:
-        return []
-    opened = []
-    try:
-        with open_card(client, identity) as holder:
-            client.warn(weakness(holder.authority.suite))
-            for file, keys in files.items():
-                try:
-                    opened.append((file, holder.unwrap(keys)))
-                except NoMatchingKey as error:
-                    client.tell(error)
-    except (TransportError, BlankCard, DamagedCard, ForeignCard) as error:
-        client.tell(error)
-    return opened
+def _unwrap(client: Client, identity: CardIdentity, wallet: Wallet, files: _Files) -> None:
+    """Answer for each file that this identity opens or finds altered, and strike it off."""
+    for file, stanzas in list(files.items()):
+        if not (
+            keys := [key for key in stanzas if identity.fingerprint.startswith(key.authority_id)]
+        ):
+            continue
+        try:
+            file_key = wallet.unwrap(keys)
+            if len(file_key) != FILE_KEY_BYTES:
+                raise DamagedFile("the file was altered: its file key has the wrong length")
+        except NoMatchingKey as error:
+            client.tell(error)
+            continue
+        except DamagedFile as error:
+            client.fail(error, "stanza", file, stanzas[wallet.stanza_among(keys)])
+        else:
+            for card in wallet.used:
+                client.warn(weakness(card.authority.suite))
+                client.warn(card.running_out())
+            client.send("file-key", file, body=file_key)
+        del files[file]

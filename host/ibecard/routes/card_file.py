@@ -4,11 +4,9 @@ It is one line of JSON, padded with zero bytes to 4096, and then the data pages.
 into memory and the card writes to it directly, so killing the process is a power cut.
 """
 
-import fcntl
 import json
 import mmap
 import os
-import stat
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -18,6 +16,7 @@ from ibecard.card.spec import LAYOUT_VERSION
 from ibecard.card.transport import TransportError
 from ibecard.emulator.memory import blank_flash
 from ibecard.util.errors import IbecardError
+from ibecard.util.locks import open_locked
 from ibecard.util.storage import FileExists, write_file
 
 FORMAT = "ibecard-card"
@@ -39,19 +38,23 @@ class CardFile:
             try:
                 if create and not path.exists():
                     _create(path, create)
-                self._descriptor = os.open(path, os.O_RDWR | os.O_NONBLOCK)
-                stack.callback(os.close, self._descriptor)
+                deadline = time.monotonic() + LOCK_WAIT_SECONDS
+                self._file = open_locked(stack, path, "r+b", lambda: time.monotonic() > deadline)
                 self.image = self._read_header()
-                self._lock()
-                self._map = mmap.mmap(self._descriptor, 0)
+                self._map = stack.enter_context(mmap.mmap(self.fileno(), 0))
+            except TimeoutError:
+                raise TransportError(
+                    f"the card {path} is in use by another program",
+                    "let that program finish, or stop it, and try again",
+                ) from None
             except OSError as error:
                 raise _cannot_open(path, error, creating=create is not None) from error
-            stack.pop_all()
+            self._resources = stack.pop_all()
         self.pages = memoryview(self._map)[HEADER_BYTES:]
 
     def fileno(self) -> int:
         """A process that inherits this descriptor shares the lock."""
-        return self._descriptor
+        return self._file.fileno()
 
     def flush(self) -> None:
         """Wait until the pages are on the disk."""
@@ -61,12 +64,10 @@ class CardFile:
         if not self._map.closed:
             self.flush()
             self.pages.release()
-            self._map.close()
-            os.close(self._descriptor)
+            self._resources.close()
 
     def _read_header(self) -> Image:
-        status = os.fstat(self._descriptor)
-        header = os.read(self._descriptor, HEADER_BYTES) if stat.S_ISREG(status.st_mode) else b""
+        header = self._file.read(HEADER_BYTES) if self.path.is_file() else b""
         if not header.startswith(_START):
             raise TransportError(
                 f"{self.path} is not a card file",
@@ -94,22 +95,9 @@ class CardFile:
             is_known = suite in suite_choices() and chip in chips()
             hint = error.hint if is_known else "upgrade ibecard"
             raise TransportError(f"cannot run {self.path}: {error}", hint) from error
-        if status.st_size != HEADER_BYTES + chip_manifest(chip).flash.data_bytes:
+        if os.fstat(self.fileno()).st_size != HEADER_BYTES + chip_manifest(chip).flash.data_bytes:
             raise damaged
         return image
-
-    def _lock(self) -> None:
-        # The lock is on the file itself, so it holds whatever name the file is opened by.
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while True:
-            with suppress(BlockingIOError):
-                return fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if time.monotonic() > deadline:
-                raise TransportError(
-                    f"the card {self.path} is in use by another program",
-                    "let that program finish, or stop it, and try again",
-                )
-            time.sleep(0.05)
 
 
 def _create(path: Path, image: Image) -> None:

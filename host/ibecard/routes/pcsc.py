@@ -1,7 +1,7 @@
 """A card in a reader, through PC/SC. Other programs may use the card between our transactions."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ DIAGNOSIS_PATIENCE_SECONDS = 2.0
 
 # ISO 7816-4's VERIFY, CHANGE REFERENCE DATA and RESET RETRY COUNTER, and EXTERNAL AUTHENTICATE.
 _AUTHENTICATING = (b"\x20", b"\x24", b"\x2c", b"\x82")
+_FORGET_PIN = b"\x20\xff"
+_MAX_RESETS = 100
 
 
 class _Service:
@@ -88,21 +90,27 @@ class _Service:
             scard.SCardReleaseContext(self.context)
 
 
-def _listed(readers: list[str]) -> str:
+def _listed(readers: Iterable[str]) -> str:
     return ", ".join(map(repr, readers))
 
 
-def _choose(service: _Service, part: str) -> str:
-    readers = service.readers(part)
-    loaded = [name for name in readers if service.state(name) & scard.SCARD_STATE_PRESENT]
+def loaded_readers(part: str) -> dict[str, int]:
+    """Those of the named readers that hold a card, with their counts of insertions."""
+    with closing(_Service()) as service:
+        states = {name: service.state(name) for name in service.readers(part)}
+    loaded = {name: one >> 16 for name, one in states.items() if one & scard.SCARD_STATE_PRESENT}
     if not loaded:
-        raise NoCard(*readers)
-    if len(loaded) > 1:
+        raise NoCard(*states)
+    return loaded
+
+
+def _choose(part: str) -> tuple[str, int]:
+    if len(loaded := loaded_readers(part)) > 1:
         raise TransportError(
             f"several readers hold a card: {_listed(loaded)}",
             "choose one by a part of its name, as in --card 'pcsc:PART'",
         )
-    return loaded[0]
+    return loaded.popitem()
 
 
 class PcscTransport(Transport):
@@ -118,8 +126,7 @@ class PcscTransport(Transport):
         self._authenticated = False
         self._sharing = scard.SCARD_SHARE_SHARED, scard.SCARD_PROTOCOL_T0 | scard.SCARD_PROTOCOL_T1
         try:
-            self.reader = _choose(self._service, reader)
-            self._insertion = self._count_insertions()
+            self.reader, self._insertion = _choose(reader)
             self._card, self._protocol = self._wait(
                 scard.SCardConnect, self._service.context, self.reader, *self._sharing
             )
@@ -141,6 +148,8 @@ class PcscTransport(Transport):
                 raise
         if len(response) < 2:  # Some drivers report a lost card as an empty answer.
             raise CardRemoved(self.reader)
+        if command[1:3] == _FORGET_PIN and response[-2:] == [0x90, 0x00]:
+            self._authenticated = False
         return bytes(response)
 
     @contextmanager
@@ -148,11 +157,7 @@ class PcscTransport(Transport):
         if self._in_transaction:
             yield
             return
-        try:
-            self._wait(scard.SCardBeginTransaction, self._card)
-        except CardReset:  # Between operations a reset costs only the verified PIN.
-            self._reconnect(scard.SCARD_LEAVE_CARD)
-            self._wait(scard.SCardBeginTransaction, self._card)
+        self._begin()
         self._in_transaction = True
         try:
             yield
@@ -166,9 +171,20 @@ class PcscTransport(Transport):
 
     def close(self) -> None:
         """Leave no verified PIN to the next program, but disturb no card that we only looked at."""
-        disposition = scard.SCARD_RESET_CARD if self._authenticated else scard.SCARD_LEAVE_CARD
         with closing(self._service), suppress(TransportError):
-            self._wait(scard.SCardDisconnect, self._card, disposition)
+            if self._authenticated:  # A reset by SCardDisconnect can hit another's transaction.
+                self._begin()
+                self._wait(scard.SCardEndTransaction, self._card, scard.SCARD_RESET_CARD)
+            self._wait(scard.SCardDisconnect, self._card, scard.SCARD_LEAVE_CARD)
+
+    def _begin(self) -> None:
+        """Between operations a reset costs only the verified PIN."""
+        for _ in range(_MAX_RESETS):
+            with suppress(CardReset):
+                self._wait(scard.SCardBeginTransaction, self._card)
+                return
+            self._reconnect(scard.SCARD_LEAVE_CARD)
+        raise ReaderBusy(self.reader)
 
     def _reconnect(self, disposition: int) -> None:
         if self._count_insertions() != self._insertion:

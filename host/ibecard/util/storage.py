@@ -2,17 +2,18 @@
 
 import errno
 import hashlib
-import io
 import json
 import os
 import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO
 
+from ibecard.util.decoding import decode
 from ibecard.util.errors import IbecardError
 
 AUTHORITY_FILES = PUBLIC_FILE, SECRETS_FILE, REGISTER_FILE = (
@@ -21,6 +22,8 @@ AUTHORITY_FILES = PUBLIC_FILE, SECRETS_FILE, REGISTER_FILE = (
     "register.jsonl",
 )
 
+_OPEN_FILES = Path("/proc/self/fd")
+_MOVING = ".moving"
 _MAX_STEM_BYTES = 180  # File systems allow 255; the rest is for suffixes.
 
 
@@ -41,17 +44,7 @@ def read_bytes(path: Path, kind: str, limit: int) -> bytes:
 
 
 def read_text(path: Path, kind: str, limit: int) -> str:
-    return as_text(io.BytesIO(read_bytes(path, kind, limit))).read()
-
-
-def as_text(source: BinaryIO) -> TextIO:
-    """The one place where users' bytes become text, from UTF-8, UTF-16 or UTF-32.
-
-    `source` can seek. What is none of these becomes U+FFFD, and line ends stay as they are.
-    """
-    encoding = json.detect_encoding(source.read(4))
-    source.seek(0)
-    return io.TextIOWrapper(source, encoding, errors="replace", newline="")
+    return decode(read_bytes(path, kind, limit))
 
 
 def file_stem(name: str) -> str:
@@ -99,12 +92,15 @@ def authority_output(
     draft = _draft_beside(target)
     mode = 0o600 if private else 0o666
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        unnamed = _open_unnamed(target.parent, mode)
+        with unnamed or open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             yield file
             flush_to_disk(file)
+            if unnamed:
+                _give_name(file, draft if overwrite else target)
         if overwrite:
             draft.replace(target)
-        else:
+        elif not unnamed:
             _move_to_free_name(draft, target)
         _sync_folder(target.parent)
     except OSError as error:
@@ -116,11 +112,31 @@ def authority_output(
             draft.unlink()
 
 
+def _open_unnamed(folder: Path, mode: int) -> BinaryIO | None:
+    """Linux has files without a name, of which even SIGKILL leaves nothing."""
+    if hasattr(os, "O_TMPFILE") and _OPEN_FILES.is_dir():
+        with suppress(OSError):  # FAT and NFS have none.
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, mode), "wb")
+    return None
+
+
+def _give_name(unnamed: BinaryIO, path: Path) -> None:
+    open_files = os.open(_OPEN_FILES, os.O_RDONLY)
+    try:  # Only with a folder's descriptor does Python call linkat(), which follows the link.
+        os.link(str(unnamed.fileno()), path, src_dir_fd=open_files)
+    except FileExistsError:
+        raise FileExists(path) from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        os.close(open_files)
+
+
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder whose contents appear in `path` only if the block succeeds.
 
-    The caller sees to it that none of their names is taken.
+    The caller first runs `clear_unfinished`, and sees to it that none of their names is taken.
     """
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -131,13 +147,33 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     try:
         yield draft
         if in_place:
-            for entry in sorted(draft.iterdir(), reverse=True):
-                entry.rename(target / entry.name)
+            entries = sorted(draft.iterdir(), reverse=True)
+            moving = {entry.name: entry.stat().st_mtime_ns for entry in entries}
+            write_file(draft / _MOVING, json.dumps(moving).encode())
+            for entry in entries:
+                _move_to_free_name(entry, target / entry.name)
         else:
             draft.rename(target)
         _sync_folder(draft.parent)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        _discard(draft)
+
+
+def clear_unfinished(folder: Path) -> None:
+    """Take back what an `atomic_folder` that was killed has left in `folder`."""
+    for draft in folder.glob(".ibecard-*.part/"):
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    with suppress(OSError):
+        moving = json.loads((draft / _MOVING).read_bytes())
+        there = [place for name in moving if (place := draft.parent / name).exists()]
+        ours = [place for place in there if place.stat().st_mtime_ns == moving[place.name]]
+        if len(there) < len(moving):  # Otherwise the folder is whole, and may have been used.
+            for place in ours:
+                place.replace(draft / f".{place.name}")
+    shutil.rmtree(draft, ignore_errors=True)
 
 
 def _draft_beside(path: Path) -> Path:
@@ -167,4 +203,4 @@ def _move_to_free_name(draft: Path, path: Path) -> None:
     except OSError:
         if os.path.lexists(path):
             raise FileExists(path) from None
-        draft.rename(path)  # FAT, as on a USB stick, has no links.
+        draft.rename(path)  # A folder has no hard links, nor has anything on FAT.

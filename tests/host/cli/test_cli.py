@@ -26,6 +26,13 @@ def test_help_has_an_example(command):
     assert f"ibecard {command}" in shown.partition("\n")[2]
 
 
+def test_every_command_with_a_result_takes_json(run):
+    without = {command for command in commands() if "--json" not in run(f"{command} --help").stdout}
+    assert without == {"demo", "completion", "card serve"}
+    for line, status in ("card info --card emu:none", 1), ("decrypt --no-such-option", 2):
+        assert set(run.json(line, status=status)) == {"error", "hint"}
+
+
 @pytest.mark.parametrize(
     ("statement", "absent"),
     [

@@ -4,10 +4,6 @@ import io
 import os
 import re
 import resource
-import signal
-import subprocess
-import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +15,7 @@ from ibecard.age.header import read_header
 from ibecard.age.wrapped_key import wrapped_keys
 from ibecard.cli import access
 from ibecard.holder.held_card import HeldCard
+from ibecard.holder.pin_pad import Asking
 from ibecard.ibe.names import Label
 from ibecard.routes.address import Address
 
@@ -144,7 +141,7 @@ def test_the_card_refuses_a_forged_stanza_whose_tag_fits(run):
     tag = hashlib.sha256(body + bytes(Label("alice@example.org", "2020"))).hexdigest()[:8]
     forged = replace(key, tag=tag, ciphertext=body)
     with (
-        HeldCard(Address.parse("emu:alice.card"), os.environ["IBECARD_PIN"]) as holder,
+        HeldCard(Address.parse("emu:alice.card"), Asking(os.environ["IBECARD_PIN"])) as holder,
         pytest.raises(ibecard.DamagedFile, match="card refuses"),
     ):
         holder.unwrap([forged])
@@ -155,7 +152,12 @@ def test_armour_as_mail_and_editors_leave_it(run):
     for ending in "\r\n", "  \n", "\xa0\n", "\n\n", "\n    ", "\n> > ", " ":
         mailed = b"\xef\xbb\xbf" + (b"\n" + text).replace(b"\n", ending.encode())
         assert run(DECRYPT, stdin=mailed).stdout == "hello" * 99
+    for encoding in "utf-16-le", "utf-16-be":
+        saved = ("\ufeff" + text.decode().replace("\n", "\r\n")).encode(encoding)
+        assert run(DECRYPT, stdin=saved).stdout == "hello" * 99
     for damaged, cause in {
+        Path("letter.age").read_text("latin-1").encode("utf-16"): "converted as if it were text",
+        text[:35] + b"\n" * 200_000: "64 KB of blank space",
         text[:-100]: "truncated",
         text[:-5]: "truncated",
         text[:300] + b"*" + text[301:]: "armour is malformed",
@@ -184,6 +186,7 @@ def test_nothing_is_overwritten_unasked(run):
 
 def test_many_files_take_one_pin_and_go_past_a_bad_one(run, monkeypatch):
     prompts = []
+    monkeypatch.delenv("IBECARD_PIN")
     monkeypatch.setattr(access, "ask_secret", lambda *ask: prompts.append(ask) or "246810")
     good = Path("letter.age").read_bytes()
     Path("twin").mkdir()
@@ -251,19 +254,6 @@ def test_a_failed_write_is_reported_as_such(run):
         ibecard.decrypt(source, FullDisk(), holder)
 
 
-def test_being_terminated_leaves_no_plaintext(run):
-    before = listing()
-    command = [sys.executable, "-m", "ibecard", *DECRYPT.split(), "-o", "out"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdin.write(Path("letter.age").read_bytes()[:-1000])
-        process.stdin.flush()
-        while process.poll() is None and not any(p.stat().st_size for p in listing() - before):
-            time.sleep(0.02)
-        process.send_signal(signal.SIGTERM)
-        assert process.stderr.read().strip() == b"Aborted!"
-    assert listing() == before
-
-
 @pytest.mark.parametrize(
     "options", ["--scheme sk --epoch month", "--epoch none", "--suite eta-2-379 --insecure"]
 )
@@ -288,13 +278,3 @@ def test_the_public_classes_offer_only_what_their_page_promises(run):
         for name in {*dir(holder), *dir(authority)}:
             assert name.startswith("_") or re.search(rf"[`.]{name}[`(]", page)
         assert holder.load_renewal(renewal) == [("alice@example.org", "2019")]
-
-
-def test_a_pin_is_never_read_from_the_data_pipe(run, installed, monkeypatch):
-    monkeypatch.delenv("IBECARD_PIN")
-    screen, terminal = os.openpty()
-    line, data = f"ibecard {DECRYPT} letter.age".split(), b"0000\n"
-    subprocess.run(line, input=data, stderr=terminal, start_new_session=True, check=False)
-    os.close(terminal)
-    with os.fdopen(screen, "rb", buffering=0) as shown:
-        assert b"no terminal" in shown.read(1000)

@@ -1,9 +1,12 @@
 """Keys and ciphertexts from other software: `card import` and `--raw`."""
 
 import base64
+import hashlib
 import json
+from functools import partial
 from pathlib import Path
 
+import gmalg
 import pytest
 
 from ibecard.card.raw_identity import identity_text, parse_identity
@@ -99,8 +102,48 @@ def test_files_as_gmsm_writes_them(run):
     for form in "plain", "der":
         assert run(f"decrypt --raw {CARD}", stdin=bytes.fromhex(files[form])).stdout == "hello\n"
     assert "XOR mode" in run.fails(f"decrypt --raw {CARD}", stdin=files["der_sm4"])
-    Path("bob.key").write_text(files["key_pem"].replace("PRIVATE", "ENCRYPTED PRIVATE"))
-    assert "under a password" in run.fails(line)
+
+
+def der(tag, *parts):
+    body = b"".join(parts)
+    length = len(body).to_bytes(1 + (len(body) > 255))
+    return bytes([tag, 0x80 + len(length)] if len(body) > 127 else [tag]) + length + body
+
+
+def test_files_as_gmssl_writes_them(run):
+    """The key is encrypted by hashlib and gmalg, in the layout of GmSSL 3's sm9_key.c."""
+    case = first_case("sm9")
+    sequence, octets, number = partial(der, 0x30), partial(der, 4), partial(der, 2)
+    sm9, pbes2, pbkdf2, hmac_sm3, sm4_cbc = (
+        der(6, bytes.fromhex(name))
+        for name in (
+            *("2a811ccf5501822e", "2a864886f70d01050d", "2a864886f70d01050c"),
+            *("2a811ccf5501831102", "2a811ccf55016802"),
+        )
+    )
+    key, public = (der(3, bytes.fromhex("00" + case[n])) for n in ("private_key", "master_public"))
+    Path("centre.pub").write_bytes(sequence(sequence(sm9, sm9), public))
+    run("authority init centre --suite sm9 --master-public centre.pub")
+
+    plain = sequence(number(b"\0"), sequence(sm9), octets(sequence(key, public)))
+    plain += bytes([16 - len(plain) % 16]) * (16 - len(plain) % 16)
+    salt, blocks = b"sixteen byte salt"[:16], [bytes(range(16))]
+    sm4 = gmalg.SM4(hashlib.pbkdf2_hmac("sm3", b"pass word", salt, 65536, 16))
+    for start in range(0, len(plain), 16):
+        blocks.append(sm4.encrypt(bytes(map(int.__xor__, blocks[-1], plain[start:]))))
+    derivation = sequence(octets(salt), number(b"\1\0\0"), number(b"\x10"), sequence(hmac_sm3))
+    scheme = sequence(sequence(pbkdf2, derivation), sequence(sm4_cbc, octets(blocks[0])))
+    text = base64.encodebytes(sequence(sequence(pbes2, scheme), octets(*blocks[1:]))).decode()
+    label = "ENCRYPTED SM9 ENC PRIVATE KEY-----"
+    Path("key").write_text(f"-----BEGIN {label}\n{text}-----END {label}\n")
+
+    line = f"card import --authority centre {CARD} --identity hex:{case['identity']} key"
+    assert "set IBECARD_KEY_PASSWORD" in run.fails(line)
+    assert "wrong password" in run.fails(line, key_password="guess")
+    run(line, key_password="pass word")
+    assert run(f"decrypt --raw {CARD}", stdin=ciphertext("sm9", case)).stdout_bytes == message(case)
+    other_c3 = ciphertext("sm9", case | {"C3": "00" * 32})
+    assert "HMAC-SM3(K2, C2)" in run.fails(f"decrypt --raw {CARD}", stdin=other_c3)
 
 
 def test_a_key_either_decrypts_or_decapsulates(run):

@@ -117,3 +117,9 @@ def test_what_is_no_card(run):
     for address in "alice.card", "usb:1", "emu:~no-such-user/card":
         assert "does not name a card" in run.fails(f"card info --card {address}")
     assert "names no file" in run.fails("card info --card emu:")
+
+
+def test_decrypt_warns_in_the_last_30_days(run, set_date):
+    for day, warns in ("2021-12-01", False), ("2021-12-03", True), ("2022-01-01", False):
+        set_date(day)
+        assert ("ends within 30 days" in run(f"decrypt {CARD} letter.age").stderr) == warns

@@ -1,5 +1,6 @@
 """The plugin: under Debian's age, and message by message."""
 
+import hashlib
 import io
 import subprocess
 from pathlib import Path
@@ -72,6 +73,43 @@ def test_age_passes_over_cards_that_cannot_help(run, age):
     assert age(*LETTER_FOR_AGE) == Path("letter").read_bytes()
 
 
+@pytest.mark.parametrize("trouble", ["blocked", "no PIN"])
+def test_age_goes_on_to_the_next_identity(run, age, monkeypatch, trouble):
+    subprocess.run([require_program("age-keygen"), "-o", "key"], check=True, capture_output=True)
+    friend = Path("key").read_text().split("public key: ")[1].split()[0]
+    run(f"encrypt --authority acme --epoch 2020 -r alice@example.org -r {friend} -o both letter")
+    for _ in range(3 if trouble == "blocked" else 0):
+        run.fails("card verify --card emu:alice.card --last-try", pin="0000")
+    monkeypatch.delenv("IBECARD_PIN")
+    assert age("-d", "-i", "identity.txt", "-i", "key", "both") == Path("letter").read_bytes()
+
+
+def test_an_identity_encrypts_to_the_chosen_name_alone(run, age):
+    run.issue("alice")
+    run.issue("accounts", "--add-name", card="alice")
+    run.issue("bob")
+    run.issue("accounts", "--add-name", card="bob")
+    assert run.opens("alice", file := age("-e", "-i", "identity.txt", stdin=b"news"))
+    assert not run.opens("bob", file)
+    Path("identity.txt").write_text(run("identity --card emu:alice.card").stdout)
+    assert "--name" in age("-e", "-i", "identity.txt", status=1)
+    shared = run("identity --card emu:alice.card --name accounts@example.org").stdout
+    Path("identity.txt").write_text(shared)
+    assert run.opens("bob", age("-e", "-i", "identity.txt", stdin=b"news"))
+
+
+def test_an_old_string_or_identity_cuts_off_a_card_once_the_news_is_known(run, age):
+    run.issue("alice")
+    recipient = run("recipient alice@example.org --authority acme").stdout.strip()
+    run.authority("retire --name alice@example.org")
+    run.issue("alice", "--replace", card="new")
+    fingerprint = run.card("new")["fingerprint"]
+    run(f"trust add acme/authority.json --fingerprint {fingerprint}")
+    for to in ["-r", recipient], ["-e", "-i", "identity.txt"]:
+        file = age(*to, stdin=b"news")
+        assert run.opens("new", file) and not run.opens("alice", file)
+
+
 def test_age_shows_our_messages(run, age, monkeypatch):
     monkeypatch.setenv("IBECARD_PIN", "0000")
     assert "wrong PIN: 2 tries left" in age(*LETTER_FOR_AGE, status=1)
@@ -116,7 +154,7 @@ def test_one_prompt_serves_every_file_and_the_last_try_is_confirmed(run, monkeyp
     monkeypatch.delenv("IBECARD_PIN")
     commands = offer(run, letter_stanzas(), [Stanza("X25519", ("a",), b"b")], letter_stanzas())
     refused = converse("identity", commands, [Stanza("ok", ("no",)), OK])
-    assert [message.type for message in refused] == ["confirm", "error"]
+    assert [message.type for message in refused] == ["confirm", "msg"]
 
     answers = [Stanza("ok", ("yes",)), Stanza("ok", (), b"246810"), OK, OK]
     _, prompt, first, second = converse("identity", commands, answers)
@@ -129,6 +167,21 @@ def test_a_malformed_stanza_spoils_its_file(run):
     stanzas = [Stanza("ibecard-v1", ("short",), b"body"), *letter_stanzas()]
     [message] = converse("identity", offer(run, stanzas), [OK])
     assert message[:2] == ("error", ("stanza", "0", "0"))
+
+
+def test_one_invalid_identity_means_no_file_key(run):
+    commands = [*offer(run, letter_stanzas()), Stanza("add-identity", ("AGE-PLUGIN-IBECARD-1Q",))]
+    [message] = converse("identity", commands, [OK])
+    assert message[:2] == ("error", ("identity", "1"))
+
+
+def test_a_stanza_that_should_open_and_does_not_is_an_error(run):
+    [stanza] = letter_stanzas()
+    body, (authority, epoch, _) = stanza.body[:-1] + bytes([stanza.body[-1] ^ 1]), stanza.arguments
+    tag = hashlib.sha256(body + b"ibecard-v1\0alice@example.org\0002020").hexdigest()[:8]
+    forged = [Stanza("X25519", ("a",), b"b"), Stanza(stanza.type, (authority, epoch, tag), body)]
+    error, opened = converse("identity", offer(run, forged, [stanza]), [OK, OK])
+    assert (error[:2], opened[:2]) == (("error", ("stanza", "0", "1")), ("file-key", ("1",)))
 
 
 def test_one_bad_recipient_means_no_stanzas(run):

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from ibecard.util.decoding import decode
 from ibecard.util.errors import IbecardError
-from ibecard.util.storage import as_text, read_bytes
+from ibecard.util.storage import read_bytes
 
 MAX_ROSTER_BYTES = 64 << 20
 MAX_UNPACKED_BYTES = 512 << 20
@@ -32,7 +33,7 @@ def tables(path: Path) -> list[Table]:
     data = read_bytes(path, "a roster", MAX_ROSTER_BYTES)
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _sheets(path, data)
-    text = f"{as_text(io.BytesIO(data)).read()}\n{END}"
+    text = f"{decode(data)}\n{END}"
     return [Table(partial(_csv_rows, text, delimiter), delimiter) for delimiter in ",;\t"]
 
 

@@ -30,6 +30,12 @@ class Pkcs8:
     key: bytes
 
 
+@asn1.sequence
+class SubjectPublicKeyInfo:
+    algorithm: asn1.TLV
+    key: asn1.BitString
+
+
 def encode_ciphertext(point: bytes, masked: bytes, tag: bytes) -> bytes:
     cipher = Cipher(mode=XOR_MODE, point=asn1.BitString(point, 0), tag=tag, masked=masked)
     return asn1.encode_der(cipher)
@@ -55,6 +61,9 @@ def decode_point(data: bytes) -> bytes | None:
         data = asn1.decode_der(Pkcs8, data).key
     with suppress(ValueError):
         return asn1.decode_der(KeyWithMasterPublic, data).key.as_bytes()
+    with suppress(ValueError):
+        inner = asn1.decode_der(SubjectPublicKeyInfo, data).key.as_bytes()
+        return decode_point(inner) or inner  # Some wrap the point in DER once more.
     with suppress(ValueError):
         return asn1.decode_der(asn1.BitString, data).as_bytes()
     return None
