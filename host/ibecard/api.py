@@ -77,7 +77,7 @@ class Holder:
         address, asking = Address.parse(card), Asking(pin, lambda _: last_try)
         self._card = HeldCard(address, asking, mode=mode, host_key=host_key, trace=trace)
         self._wallet = Wallet(address, lambda _: self._card)
-        with self._card as held:
+        with self._card as held:  # A card that cannot be reached is reported now.
             held.session.info()
 
     def __enter__(self) -> Self:

@@ -12,6 +12,7 @@ from ibecard.card.errors import BadRenewal
 from ibecard.card.records import CardSecrets, KeyRecord
 from ibecard.card.scp03 import BLOCK_BYTES, cmac, encrypt_padded
 from ibecard.card.spec import RENEWAL_VERSION
+from ibecard.util.decoding import decode
 
 # The fullest renewal of the largest keys takes half of this.
 MAX_FILE_BYTES = 1 << 20
@@ -70,7 +71,7 @@ class Renewal:
         if len(data) > MAX_FILE_BYTES:
             raise BadRenewal("this file is too large to be a renewal", _ASK_AGAIN)
         with _refusing_damage():
-            return cls.from_json(json.loads(data))
+            return cls.from_json(json.loads(decode(data)))
 
     @classmethod
     def from_json(cls, document: Any) -> Self:

@@ -27,6 +27,10 @@ lines_option = click.option(
     "--no-lines", is_flag=True, help="Compute the key's lines on the way; do not store them."
 )
 
+_always_json = click.option(
+    "--json", is_flag=True, expose_value=False, help="Print errors as JSON too, like the result."
+)
+
 
 @click.group()
 def lab() -> None:
@@ -54,6 +58,7 @@ lab.add_command(delegation)
     help="Run on the coprocessor's RTL, as the suites made for it always do. Needs Verilator.",
 )
 @lines_option
+@_always_json
 def pair(suite: str, chip: str, pairing: str | None, coprocessor: bool, no_lines: bool) -> None:
     """Compute one pairing on a throw-away card.
 
@@ -80,6 +85,7 @@ def pair(suite: str, chip: str, pairing: str | None, coprocessor: bool, no_lines
 @chip_option
 @click.option("--mode", type=click.Choice(list(MODES)), default=ON_CARD, show_default=True)
 @lines_option
+@_always_json
 def decrypt(suite: str, scheme: str | None, chip: str, mode: str, no_lines: bool) -> None:
     """Decrypt one ciphertext on a throw-away card with the release image.
 
@@ -122,6 +128,7 @@ def _size(_context: click.Context, _parameter: click.Parameter, text: str) -> in
     help="Give up after so many instructions.",
 )
 @click.option("--profile", is_flag=True, help="Add the cycles of each function.")
+@_always_json
 def run(
     elf: Path, chip: str | None, ram: int, no_early_out: bool, limit: int, profile: bool
 ) -> None:
