@@ -1,5 +1,6 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
+unexport PYTHONDONTWRITEBYTECODE # Tests start many processes, and each would compile afresh.
 RUN := $(UV) run --quiet $(UV_FLAGS)
 
 .PHONY: demo test lint format

@@ -9,22 +9,21 @@ from pathlib import Path
 
 import ibecard
 
-_RUNS = 3
 _PIN = "246810"
 _ENCRYPT = "ibecard encrypt --authority acme -r alice@example.org"
 _DECRYPT = "ibecard decrypt --card emu:card"
 
 
-def cost(command: str) -> tuple[float, float]:
+def cost(command: str, runs: int = 3) -> tuple[float, float]:
     """The least processor time of some runs in seconds, and the most memory in MB."""
-    runs = []
-    for _ in range(_RUNS):
+    costs = []
+    for _ in range(runs):
         subprocess.run(["rm", "-rf", "out"], check=True)
         timed = ["time", "--format=%U %S %M", "--output=cost", *command.split()]
-        subprocess.run(timed, check=True, stderr=subprocess.DEVNULL)
+        subprocess.run(timed, check=True, input=b"", capture_output=True, start_new_session=True)
         user, system, kilobytes = map(float, Path("cost").read_text().split())
-        runs.append((user + system, kilobytes / 1024))
-    return min(seconds for seconds, _ in runs), max(memory for _, memory in runs)
+        costs.append((user + system, kilobytes / 1024))
+    return min(seconds for seconds, _ in costs), max(memory for _, memory in costs)
 
 
 def large_file(megabytes: int) -> None:
@@ -47,35 +46,41 @@ def large_file(megabytes: int) -> None:
     measure("decrypt", f"{_DECRYPT} -o out ours", "age -d -i key -o out theirs")
 
 
-def small_files(public: ibecard.PublicParameters, few: int = 20, many: int = 420) -> None:
-    """The difference of two batches leaves out starting up. The card's time is in its APDUs."""
-    Path("small").write_bytes(os.urandom(2000))
-    start = time.process_time()
-    for number in range(many):
-        with Path("small").open("rb") as source, Path(f"{number}.age").open("wb") as target:
-            ibecard.encrypt(source, target, "alice@example.org", public)
-    print(f"encrypt a further small file: {(time.process_time() - start) / many * 1000:.1f} ms")
+def small_files(few: int = 1000, many: int = 10_000) -> None:
+    """The difference of two folders leaves out starting up."""
+    figures = []
+    for count in few, many:
+        (folder := Path(str(count))).mkdir()
+        for number in range(count):
+            (folder / str(number)).write_bytes(os.urandom(2000))
+        figures.append(cost(f"{_ENCRYPT} --out-dir out {folder}", runs=1))
+        Path("out").replace(f"{count}.sealed")
+    each = (figures[1][0] - figures[0][0]) / (many - few)
+    memory = f"{figures[0][1]:.0f} MB for {few:,} and {figures[1][1]:.0f} MB for {many:,}"
+    print(f"encrypt a further small file: {each * 1000:.1f} ms; {memory}")
 
-    def outside_the_card(count: int) -> float:
-        marks: list[float] = []
-        start = time.process_time()
-        with ibecard.Holder(
-            "emu:card", _PIN, trace=lambda _: marks.append(time.process_time())
-        ) as card:
-            for number in range(count):
-                with Path(f"{number}.age").open("rb") as source, Path("out").open("wb") as target:
-                    ibecard.decrypt(source, target, card)
-        return time.process_time() - start - (sum(marks[1::2]) - sum(marks[::2]))
-
-    each = (outside_the_card(many) - outside_the_card(few)) / (many - few)
+    # The card's own time is that of its APDUs.
+    marks: list[float] = []
+    files = sorted(Path(f"{few}.sealed").iterdir())[:200]
+    with ibecard.Holder(
+        "emu:card", _PIN, trace=lambda _: marks.append(time.process_time())
+    ) as card:
+        for number, file in enumerate(files):
+            with file.open("rb") as source, Path("out").open("wb") as target:
+                ibecard.decrypt(source, target, card)
+            if number == 0:
+                marks.clear()
+                start = time.process_time()
+    outside = time.process_time() - start - (sum(marks[1::2]) - sum(marks[::2]))
+    each = outside / (len(files) - 1)
     print(f"decrypt a further small file: {each * 1000:.1f} ms beyond the card's own time")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ["IBECARD_PIN"] = _PIN
+        os.environ |= {"IBECARD_PIN": _PIN, "IBECARD_HOME": "home"}
         authority = ibecard.Authority.create("acme", "only for a benchmark")
         authority.issue("alice@example.org", "emu:card", pin=_PIN, puk="13579135")
-        small_files(authority.public)
+        small_files()
         large_file(int(sys.argv[1]) if sys.argv[1:] else 1000)

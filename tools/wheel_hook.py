@@ -16,7 +16,7 @@ class WheelHook(BuildHookInterface):  # type: ignore[misc]
         from ibecard.build import card_gen, firmware, simulator, toolchain
 
         include = build_data["force_include"]
-        for path in toolchain.source_files(toolchain.SOURCE_FOLDERS):
+        for path in map(Path, toolchain.source_files(toolchain.SOURCE_FOLDERS)):
             include[str(path)] = f"ibecard/_sources/{path.relative_to(card_gen.SOURCES)}"
         for path in firmware.Image().build(), simulator.build():
             include[str(path)] = f"ibecard/_prebuilt/{path.name}"

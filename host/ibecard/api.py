@@ -2,8 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -58,7 +58,7 @@ def _warn(message: str) -> None:
 
 
 class Holder:
-    """A card, which is held only during a call. The PIN is asked for once, when it is needed.
+    """An open card. The PIN is asked for when it is first needed, and then remembered.
 
     `pin` is the PIN, or a function that asks for it, given the tries left. A refused PIN is never
     sent again, and the last try is used only with `last_try`.
@@ -77,7 +77,8 @@ class Holder:
         address, asking = Address.parse(card), Asking(pin, lambda _: last_try)
         self._card = HeldCard(address, asking, mode=mode, host_key=host_key, trace=trace)
         self._wallet = Wallet(address, lambda _: self._card)
-        with self._card as held:  # A card that cannot be reached is reported now.
+        self._wallet.lingers = bool(address.file)  # Starting an emulator costs more than a file.
+        with self._turn() as held:  # A card that cannot be reached is reported now.
             held.session.info()
 
     def __enter__(self) -> Self:
@@ -91,11 +92,11 @@ class Holder:
 
     @property
     def authority(self) -> PublicParameters:
-        with self._card as held:
+        with self._turn() as held:
             return held.authority
 
     def names(self) -> list[str]:
-        with self._card as held:
+        with self._turn() as held:
             return held.names()
 
     def load_renewal(self, data: bytes) -> list[tuple[str, str]]:
@@ -104,12 +105,17 @@ class Holder:
 
     def fetch_renewals(self, site: str | os.PathLike[str] | None = None) -> list[tuple[str, str]]:
         """`load_renewal` for what is published: at a folder or URL, or by a trusted authority."""
-        with self._card as held:
+        with self._turn() as held:
             return self._load(held.published_renewals(Site.at(os.fspath(site)) if site else None))
 
     def _load(self, renewals: list[Renewal]) -> list[tuple[str, str]]:
-        with self._card as held:
+        with self._turn() as held:
             return [(label.name, label.stamp) for label in held.load_renewals(renewals)]
+
+    @contextmanager
+    def _turn(self) -> Iterator[HeldCard]:
+        with nullcontext() if self._wallet.lingers else self._card:
+            yield self._card
 
 
 def decrypt(source: BinaryIO, target: BinaryIO, holder: Holder) -> None:

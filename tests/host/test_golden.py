@@ -105,3 +105,43 @@ def test_the_stanza_is_as_the_formats_page_says(golden):
     tag = hashlib.sha256(stanza.body + "ibecard-v1\0zoë@example.org\0002025".encode())
     arguments = fingerprint.hexdigest()[:16], "2025", tag.hexdigest()[:8]
     assert (stanza.type, stanza.arguments, len(stanza.body)) == ("ibecard-v1", arguments, 80)
+
+
+@pytest.fixture
+def second(golden, set_date, monkeypatch):
+    """The same authority as `acme`, after its migration and the loss of Zoë's spare card."""
+    shutil.copytree(Path(__file__).parent / "golden-2", ".", dirs_exist_ok=True)
+    monkeypatch.setenv("IBECARD_HOME", "home")
+    set_date("2026-12-30T00:30")
+    return golden
+
+
+def test_published_renewals(second):
+    assert "2026.1" in second.fails("decrypt edition.age")
+    second("card load --from site")
+    assert second("decrypt edition.age").stdout == LETTER
+
+
+def test_chained_and_published_registers(second):
+    new, shares = {"passphrase": "a longer passphrase"}, "backup/share-3.txt backup/share-1.txt"
+    second(f"authority restore --authority new --from site {shares}", **new)
+    assert second.register("new") == second.register()
+    states = [f"{card['name'].split('@')[0]} {card['state']}" for card in second.register()]
+    assert ", ".join(states) == (
+        "bob retired, bob active, kim active, lost retired, sales retired, zoë active, zoë retired"
+    )
+    shown = second.authority("codes --name kim@example.org").stdout
+    assert "713043" in shown and "45011633" in shown
+
+
+def test_trust_list_and_signed_file(second):
+    line = "encrypt -o out --force letter -r"
+    assert second.json(f"{line} bob@example.org")["recipients"][0]["epoch"] == "2026.2"
+    assert "is closed" in second.fails(f"{line} lost@example.org")
+
+
+def test_strings_of_version_2(second):
+    line = f"encrypt -o out letter -r {Path('recipient.txt').read_text()}"
+    assert second.json(line, home="empty")["recipients"][0]["epoch"] == "2026.1"
+    identity = CardIdentity.parse(Path("identity.txt").read_text().strip())
+    assert (identity.name, identity.url) == ("zoë@example.org", "http://127.0.0.1:1/")

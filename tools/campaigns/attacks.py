@@ -80,7 +80,7 @@ class Target:
         ):
             right = self._last(Command(ins, 0, Secret.PIN, check_pin(value) + rest))
             name = f"{_name(ins)}, wrong {secret.name}"
-            yield Attack(name, _flipped(right, _DATA_OFFSET), self._use_of_key(), right)
+            yield Attack(name, _flipped(right, 0), self._use_of_key(), right)
         wrong, verify = (Command(Ins.VERIFY, 0, Secret.PIN, data) for data in (new, check_pin(PIN)))
         blocked = self._last(*[wrong] * PIN_TRIES, verify)
         yield Attack("VERIFY, right PIN when blocked", blocked, self._use_of_key())
@@ -157,8 +157,9 @@ class Target:
 
 
 def _flipped(replay: Replay, index: int) -> Replay:
+    """`index` counts in the command's data, which Le may follow."""
     command = bytearray(replay.command)
-    command[index] ^= 1
+    command[_DATA_OFFSET + index % command[_DATA_OFFSET - 1]] ^= 1
     return replace(replay, command=bytes(command))
 
 

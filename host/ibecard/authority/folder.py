@@ -30,6 +30,11 @@ class Folder:
     def read_log(self, management: bytes | None, *landmarks: str) -> Log:
         """The register must reach the hash in the signed file, which finds a deleted last line."""
         signed = self.public.notice.register
+        is_usual = signed and {signed, ""}.issuperset(landmarks) and self.register_path.is_file()
+        if is_usual and (
+            log := Log(self.public, management).read_if_signed(self.register_path, signed)
+        ):
+            return log
         log = Log(self.public, management).read(self.register_path, (signed, *landmarks))
         if signed and log.lines_after(signed) is None:
             cause = "its last lines were deleted" if management else "lines were changed"

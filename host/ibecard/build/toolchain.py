@@ -14,11 +14,16 @@ PREBUILT = Path(__file__).resolve().parents[1] / "_prebuilt"
 LIBRARY_FLAGS = ("-mcpu=baseline", "-shared", "-fPIC", "-fvisibility=hidden")
 
 
-def source_files(places: Iterable[str]) -> list[Path]:
+def source_files(places: Iterable[str]) -> list[str]:
     """Every file that a pattern matches, and every file below a folder that it matches."""
-    matched = (path for pattern in places for path in SOURCES.glob(pattern))
-    found = (path for place in matched for path in (place, *place.rglob("*")))
-    return sorted(path for path in found if path.is_file() and "__pycache__" not in path.parts)
+    found = []
+    for place in (path for pattern in places for path in SOURCES.glob(pattern)):
+        found += [str(place)] if place.is_file() else []
+        for folder, _, names in os.walk(place):  # Far quicker than pathlib, and every run waits.
+            found += (
+                [] if "__pycache__" in folder else [f"{folder}{os.sep}{name}" for name in names]
+            )
+    return sorted(found)
 
 
 def cc(*arguments: str | Path) -> None:
@@ -32,12 +37,13 @@ def cached(name: str, places: Iterable[str], make: Callable[[Path], None]) -> Pa
 
     `make` gets the path to write, in a scratch folder that it may use as it likes.
     """
-    import platformdirs  # These two are slow to import, and of no use to `--help`.
-    from filelock import FileLock
+    import platformdirs  # Slow to import, and of no use to `--help`.
 
     digest = hashlib.sha256()
     for path in source_files([*places, "card/gen/toolchain.py"]):
-        digest.update(path.relative_to(SOURCES).as_posix().encode() + b"\0" + path.read_bytes())
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            place = path.removeprefix(str(SOURCES)).replace(os.sep, "/")
+            digest.update(place.encode() + b"\0" + file.read())
     for path in sorted(Path(__file__).parent.glob("*.py")):  # these hold further flags
         digest.update(path.read_bytes())
     entry = f"{digest.hexdigest()[:16]}-{name}"
@@ -47,6 +53,8 @@ def cached(name: str, places: Iterable[str], make: Callable[[Path], None]) -> Pa
     chosen = os.environ.get("IBECARD_CACHE")
     cache = Path(chosen or platformdirs.user_cache_dir("ibecard")).absolute()
     if not (cache / entry).exists():
+        from filelock import FileLock
+
         try:
             cache.mkdir(parents=True, exist_ok=True)
             with FileLock(cache / f"{entry}.lock"), TemporaryDirectory(dir=cache) as scratch:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from ibecard.ibe import pkcs8
 from ibecard.ibe.schemes import InvalidCiphertext, Scheme
 from ibecard.util.decoding import decode
 from ibecard.util.errors import IbecardError
@@ -33,6 +32,8 @@ def read_element(
     scheme: Scheme, path: Path, kind: str, ask_password: Callable[[], str] | None = None
 ) -> bytes:
     """A key, unchecked, from a file in binary or as text."""
+    from ibecard.ibe import pkcs8  # Slow to import.
+
     data = binary(read_bytes(path, kind, MAX_FILE_BYTES))
     return scheme.read_raw_element(pkcs8.decrypted(data, ask_password) if ask_password else data)
 

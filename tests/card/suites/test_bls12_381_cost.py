@@ -11,7 +11,7 @@ from support import vectors
 SCHEME = get_scheme("bls12-381")
 CASE = vectors("bf-bls12-381")["valid"][0]
 
-INSTRUCTIONS = {"smartmips": 10_203_037, "mips32": 12_593_695}
+INSTRUCTIONS = {"smartmips": 10_203_055, "mips32": 12_593_713}
 SMARTMIPS_CYCLES = 11_511_620
 CHIPS = list(INSTRUCTIONS)
 

@@ -73,7 +73,7 @@ def test_a_decryption_is_one_round_trip_within_its_budget():
     assert smartmips["instructions"] < smartmips["cycles"] <= 18_000_000
     assert mips32["instructions"] <= 16_000_000
     assert max(smartmips["ram_bytes"], mips32["ram_bytes"]) <= 8192
-    link_bytes = 5 + len(CASE["U"] + CASE["V"] + CASE["W"] + CASE["message"]) // 2 + 2
+    link_bytes = 6 + len(CASE["U"] + CASE["V"] + CASE["W"] + CASE["message"]) // 2 + 2
     assert [native[name] for name in FIGURES] == [None, None, None, link_bytes, 1]
     assert lab("decrypt", CASE, "--no-lines")[1]["cycles"] > smartmips["cycles"]
 

@@ -91,7 +91,7 @@ def test_a_refused_export_changes_nothing(ibecard):
     ibecard(f"{EXPORT} -o first.sh")
     ibecard("authority retire --authority acme --name alice@example.org")
     register, script = Path("acme/register.jsonl").read_text(), Path("first.sh").read_text()
-    card_id = json.loads(register.splitlines()[1])["card"]
+    card_id = json.loads(register.splitlines()[-1])["card"]
     for options, cause in (
         ("-o first.sh", "exists already"),
         ("-o nowhere/second.sh", "No such file"),
