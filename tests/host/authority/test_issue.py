@@ -127,6 +127,7 @@ def test_a_reader_asks_for_each_card_until_it_is_the_right_one(run, monkeypatch)
         return EmulatedCard.open(Path(f"{name}.card"), Image())
 
     monkeypatch.setattr(pcsc, "PcscTransport", reader)
+    monkeypatch.setattr(pcsc, "loaded_readers", lambda _: {"Reader": 1})
     roster("carol", "dave")
     said = run(
         f"{ISSUE} --csv staff.csv --card pcsc: --secrets-out pins.csv", stdin="\n" * 4

@@ -27,6 +27,7 @@ from ibecard.card import Renewal
 from ibecard.card.errors import OldRenewal
 from ibecard.card.keys import labelled
 from ibecard.holder.held_card import HeldCard
+from ibecard.holder.pin_pad import Asking
 from ibecard.routes.address import Address
 from ibecard.sender.routing import Router
 from ibecard.util import clock
@@ -99,7 +100,7 @@ class World:
                 self.read(card)
 
     def read(self, card, renewals=()):
-        with HeldCard(card.address, CODES.pin) as held:
+        with HeldCard(card.address, Asking(CODES.pin)) as held:
             with suppress(OldRenewal):
                 held.load_renewals(renewals)
             card.keys = set(labelled(held.keys))

@@ -94,7 +94,7 @@ def test_a_refused_export_changes_nothing(ibecard):
     card_id = json.loads(register.splitlines()[-1])["card"]
     for options, cause in (
         ("-o first.sh", "exists already"),
-        ("-o nowhere/second.sh", "No such file"),
+        ("--replace -o nowhere/second.sh", "No such file"),
         (f"--card-id {card_id} -o second.sh", "is retired"),
         ("--card-id 0000000000 -o second.sh", "does not pick out one card"),
     ):
