@@ -44,8 +44,8 @@ def cached(name: str, places: Iterable[str], make: Callable[[Path], None]) -> Pa
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             place = path.removeprefix(str(SOURCES)).replace(os.sep, "/")
             digest.update(place.encode() + b"\0" + file.read())
-    for path in sorted(Path(__file__).parent.glob("*.py")):  # these hold further flags
-        digest.update(path.read_bytes())
+    for own in sorted(Path(__file__).parent.glob("*.py")):  # these hold further flags
+        digest.update(own.read_bytes())
     entry = f"{digest.hexdigest()[:16]}-{name}"
     if (PREBUILT / entry).exists():
         return PREBUILT / entry
