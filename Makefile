@@ -9,7 +9,7 @@ demo: $(UV)
 	@$(RUN) ibecard demo
 
 test: $(UV)
-	$(RUN) pytest -n auto
+	$(RUN) pytest -n auto --dist worksteal
 
 lint: $(UV)
 	$(RUN) --group lint ruff check

@@ -88,6 +88,7 @@ static stop_reason write_flash(machine *m, uint32_t offset, uint32_t value)
     } else {
         uint32_t word;
         memcpy(&word, m->flash.bytes + offset, 4);
+        m->reprogrammed += word != UINT32_MAX;
         word &= value;
         memcpy(m->flash.bytes + offset, &word, 4);
     }

@@ -103,6 +103,7 @@ typedef struct {
 
     uint32_t flash_mode, page_bytes;
     uint64_t flash_operations, cut_at; /* power fails in operation number cut_at, counted from 1 */
+    uint64_t reprogrammed;             /* words that were not erased when they were programmed */
     uint32_t *erase_counts;
 
     queue link_in, link_out, noise;

@@ -13,9 +13,11 @@ import click
 from ibecard.build.firmware import Image
 from ibecard.card import Card, ChannelKeys, Life
 from ibecard.card.link import Command, Link
+from ibecard.card.private_link import open_link
 from ibecard.card.scp03 import SecureChannel
 from ibecard.card.spec import Ins
 from ibecard.card.transport import Transport
+from ibecard.ibe.suites import DEFAULT_SUITE, get_suite
 from ibecard.routes.address import Address
 from ibecard.util.errors import IbecardError
 
@@ -105,10 +107,12 @@ class _Player:
                 self._expect(step, self._card.transmit(self._bytes(step.operand)))
             case "open":
                 keys = self._bytes(step.operand)
-                self._channel = SecureChannel(
+                self._channel = SecureChannel.authenticated(
                     Link(self._card).exchange,
                     ChannelKeys(keys[0], keys[1:17], keys[17:33], keys[33:]),
                 )
+            case "link":
+                self._channel = open_link(Link(self._card).exchange, get_suite(DEFAULT_SUITE))
             case "wrap" if self._channel:
                 apdu = self._bytes(step.operand)
                 command = Command(Ins(apdu[1]), apdu[2], apdu[3], apdu[5:])

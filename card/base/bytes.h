@@ -35,8 +35,24 @@ static inline void store_be32(uint8_t *out, uint32_t value)
     out[3] = (uint8_t)value;
 }
 
+static inline uint32_t load_le32(const uint8_t *in)
+{
+    return (uint32_t)in[3] << 24 | (uint32_t)in[2] << 16 | (uint32_t)in[1] << 8 | in[0];
+}
+
+static inline void store_le32(uint8_t *out, uint32_t value)
+{
+    out[0] = (uint8_t)value;
+    out[1] = (uint8_t)(value >> 8);
+    out[2] = (uint8_t)(value >> 16);
+    out[3] = (uint8_t)(value >> 24);
+}
+
 /* Copies upwards, so the two may overlap if `out` is the lower. */
 void bytes_copy(void *out, const void *in, size_t length);
+
+/* For bytes that leave the card. It stops if a fault put another one among them. */
+void bytes_copy_checked(void *out, const void *in, size_t length);
 
 /* out ^= in */
 void bytes_xor(uint8_t *out, const uint8_t *in, size_t length);

@@ -81,6 +81,7 @@ class Suite:
 @dataclass(frozen=True)
 class Flash:
     page_bytes: int
+    unit_bytes: int
     data_pages: int
     address: int | None
 
@@ -105,6 +106,7 @@ class Chip:
     flash: Flash
     kernels: Kernels
     core: Core | None
+    hardened: bool
     sources: list[Path]
     link_script: Path | None
     flags: list[str]
@@ -156,6 +158,7 @@ def chip(name: str) -> Chip:
         flash=_flash(table.table("flash", Flash.__annotations__), core),
         kernels=table.choice("kernels", Kernels, Kernels.PORTABLE),
         core=core,
+        hardened=table.get("hardened", bool, False),
         sources=table.paths("sources"),
         link_script=table.file("link_script") if "link_script" in table else None,
         flags=table.strings("flags"),
@@ -173,11 +176,13 @@ def _find(*patterns: str) -> dict[str, Path]:
 
 def _flash(table: "_Table", core: Core | None) -> Flash:
     page_bytes = table.get("page_bytes", int)
-    if page_bytes < 1024 or page_bytes.bit_count() != 1:  # a key's record has to fit a page
+    if page_bytes < 1024 or page_bytes.bit_count() != 1:
         table.refuse("page_bytes", "must be a power of two, 1024 or more")
     placed = "address" in table or core in SIMULATED_CORES
     address = table.get("address", int) if placed else None
-    return Flash(page_bytes, table.get("data_pages", int), address)
+    if (unit_bytes := table.get("unit_bytes", int, 4)) not in (4, 8, 16):
+        table.refuse("unit_bytes", "must be 4, 8 or 16")
+    return Flash(page_bytes, unit_bytes, table.get("data_pages", int), address)
 
 
 class _Table:

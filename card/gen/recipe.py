@@ -1,9 +1,13 @@
 """How one suite is built for one chip: which sources, in which order, with which flags."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from . import manifest
+from .harden import hardened
 from .toolchain import CARD, BuildFailure, cc, run_generator
 
 # In link order, which decides the cache misses and what a skipped return runs into.
@@ -21,11 +25,22 @@ _COMMON = (
 _DELEGATION = {
     CARD / "os/modes.c",
     CARD / "ibe/delegation.c",
-    CARD / "ibe/multiples.c",
-    CARD / "ibe/outside_point.c",
-    CARD / "ibe/scalar.c",
     CARD / "ibe/split_key.c",
 }
+# What handles a command's data before a right was proved. The fault campaign shows what is missing.
+_HARDENED = {
+    CARD / f"{name}.c"
+    for name in (
+        *("os/card", "os/channel", "os/dispatch", "os/pin", "os/private_link", "os/tries"),
+        *("os/flash", "os/pool", "base/bytes", "chips/memory", "sym/drbg", "sym/md", "sym/modes"),
+    )
+}
+_ROUNDS = {CARD / "sym/aes.c", CARD / "sym/sha256.c", CARD / "base/checksum.c"}
+_SMALL = {
+    *CARD.glob("os/*.c"),
+    *(CARD / f"{name}.c" for name in ("sym/random", "ibe/delegation", "ibe/scalar")),
+}
+_FOR_HARDENING = "-fno-jump-tables", "-mllvm", "-disable-mips-delay-filler"
 _LAB = CARD / "research/lab"
 
 
@@ -70,6 +85,7 @@ class Recipe:
             "SUITE_SYMMETRIC": int(self.suite.symmetric),
             "SUITE_REENCRYPTS": int(self.suite.reencrypts),
             "FLASH_PAGE_BYTES": self.chip.flash.page_bytes,
+            "FLASH_UNIT_BYTES": self.chip.flash.unit_bytes,
             "FLASH_DATA_PAGES": self.chip.flash.data_pages,
             **{name: 1 for name, is_on in switches.items() if is_on},
         }
@@ -100,10 +116,34 @@ class Recipe:
             written = [*map(_extended, written), *sorted(_LAB.glob("*.c")), *self.suite.lab_sources]
         return [*written, *sorted(generated.glob("*.[cS]"))]
 
-    def build(self, generated: Path, output: Path) -> None:
+    def build(self, generated: Path, output: Path, sources: list[Path] | None = None) -> None:
         """Compile and link, after `generate`. Both paths are absolute."""
-        flags = *self.compile_flags(generated), *self.link_flags()
-        cc(*flags, *self.sources(generated), "-o", output)
+        flags = self.compile_flags(generated)
+        with TemporaryDirectory() as scratch, ThreadPoolExecutor() as compilers:
+            prepare = partial(self._prepared, flags, Path(scratch))
+            parts = compilers.map(prepare, sources or self.sources(generated))
+            cc(*flags, "-Qunused-arguments", *self.link_flags(), *parts, "-o", output)
+
+    @property
+    def _is_hardened(self) -> bool:
+        """A lab image and a research suite have nothing to protect."""
+        is_research = self.suite.folder.is_relative_to(CARD / "research")
+        return self.chip.hardened and not self.lab and not is_research
+
+    def _prepared(self, flags: list[str], scratch: Path, source: Path) -> Path:
+        """The source itself, or its assembly: hardened, or small to make room for that."""
+        like = CARD / source.parent.name / source.name
+        if not self._is_hardened or like not in _HARDENED | _ROUNDS | _SMALL:
+            return source
+        assembly = scratch / f"{source.parent.name}-{source.stem}.s"
+        size = "-O2" if like in _ROUNDS else "-Oz"
+        hardens = like in _HARDENED | _ROUNDS
+        more = size, "-g0", "-Qunused-arguments", *(_FOR_HARDENING if hardens else ())
+        cc(*flags, *more, "-S", source, "-o", assembly)
+        if hardens:
+            text = hardened(assembly.read_text(encoding="utf-8"), stores_steer=like in _HARDENED)
+            assembly.write_text(text, encoding="utf-8")
+        return assembly
 
 
 def _extended(source: Path) -> Path:

@@ -12,7 +12,7 @@
 
 static const delegation_table *table_of(const ibe_key *key)
 {
-    return (const delegation_table *)(key->lines + SUITE_LINES_WORDS);
+    return (const delegation_table *)(key->lines + IBE_LINES_WORDS);
 }
 
 typedef enum { MASK, ANCHOR_LOGARITHM } derived_scalar;

@@ -41,7 +41,10 @@ typedef struct {
     delegation_anchor anchor;                                      /* only for the delegated mode */
 } delegation_table;
 
-#define IBE_TABLE_WORDS (SUITE_LINES_WORDS + sizeof(delegation_table) / sizeof(uint32_t))
+/* Both parts of a table take whole units of any flash. */
+#define IN_FOURS(words) (((words) + 3) / 4 * 4)
+#define IBE_LINES_WORDS IN_FOURS(SUITE_LINES_WORDS)
+#define IBE_TABLE_WORDS (IBE_LINES_WORDS + IN_FOURS(sizeof(delegation_table) / sizeof(uint32_t)))
 
 /*
  * One exchange, all secret. It serves one ciphertext and one answer: the caller keeps the steps

@@ -1,6 +1,6 @@
 /*
- * The ciphertext's point B, as the modes take it. They multiply it by a secret before anything
- * re-encrypts, so unlike ibe_decrypt they must test its order.
+ * A point from the host that a secret multiplies before anything re-encrypts: a ciphertext's in the
+ * modes, or the private link's. Unlike in ibe_decrypt, its order must be tested.
  */
 #ifndef IBE_OUTSIDE_POINT_H
 #define IBE_OUTSIDE_POINT_H

@@ -127,7 +127,7 @@ static size_t send(uint8_t apdu[CARD_APDU_BYTES], size_t expected)
 {
     size_t left = link.request.response_length - link.sent;
     size_t count = LESSER(left, expected);
-    bytes_copy(apdu, link.request.data + link.sent, count);
+    bytes_copy_checked(apdu, link.request.data + link.sent, count);
     link.sent += count;
     left -= count;
 

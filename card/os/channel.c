@@ -21,7 +21,9 @@ static struct {
     uint8_t level;
     uint32_t counter;
     verdict authenticated; /* the host proved the keys */
+    verdict linked;        /* or instead agreed on new ones */
     verdict genuine;       /* and MACed the command under way */
+    verdict pin;
     uint8_t enc[AES_KEY_BYTES];
     uint8_t mac[AES_KEY_BYTES];
     uint8_t response_mac[AES_KEY_BYTES];
@@ -50,8 +52,32 @@ bool channel_decrypts(void)
 
 uint32_t channel_rights(void)
 {
-    uint32_t rights = channel_decrypts() ? RIGHT_CHANNEL | RIGHT_AUTHORITY : RIGHT_CHANNEL;
+    const mask encrypted = ~mask_if_zero(channel.level & C_DECRYPTION);
+    const mask blank = mask_if_zero(journal_state()->life ^ LIFE_BLANK);
+    uint32_t rights = RIGHT_CHANNEL | (RIGHT_AUTHORITY & encrypted);
+    rights = (rights & verdict_holds(&channel.authenticated)) | (RIGHT_SET_UP & encrypted & blank);
     return rights & verdict_holds(&channel.genuine);
+}
+
+verdict *channel_link_pin(void)
+{
+    return &channel.pin;
+}
+
+mask channel_is_link(void)
+{
+    return verdict_holds(&channel.linked) & verdict_holds(&channel.genuine);
+}
+
+void channel_open_link(const uint8_t keys[3 * AES_KEY_BYTES])
+{
+    channel_close(); /* again, or one fault would hand this link the last channel's rights */
+    bytes_copy(channel.enc, keys, AES_KEY_BYTES);
+    bytes_copy(channel.mac, keys + AES_KEY_BYTES, AES_KEY_BYTES);
+    bytes_copy(channel.response_mac, keys + 2 * AES_KEY_BYTES, AES_KEY_BYTES);
+    channel.linked = (verdict){~0U, ~0U};
+    channel.level = C_MAC | C_DECRYPTION | R_MAC | R_ENCRYPTION;
+    channel.phase = OPEN;
 }
 
 /* A cryptogram is the first half of `out`. */
@@ -102,8 +128,10 @@ SEPARATE static mask mac_matches(uint8_t next_chain[AES_BLOCK_BYTES], const comm
 static void check_mac(command *request)
 {
     uint8_t next_chain[2][AES_BLOCK_BYTES];
-    channel.genuine.first = mac_matches(next_chain[0], request) & channel.authenticated.first;
-    channel.genuine.second = mac_matches(next_chain[1], request) & channel.authenticated.second;
+    channel.genuine.first =
+        mac_matches(next_chain[0], request) & (channel.authenticated.first | channel.linked.first);
+    channel.genuine.second = mac_matches(next_chain[1], request) &
+                             (channel.authenticated.second | channel.linked.second);
     bytes_copy(channel.chain, next_chain[0], sizeof channel.chain);
     request->length -= MAC_BYTES;
 }
@@ -133,7 +161,8 @@ static bool unwrap(command *request)
 status channel_unwrap(command *request)
 {
     bool secure = request->cla & CLA_SECURE;
-    bool restarts = request->ins == INS_SELECT || request->ins == INS_INITIALIZE_UPDATE;
+    bool restarts = request->ins == INS_SELECT || request->ins == INS_INITIALIZE_UPDATE ||
+                    request->ins == INS_OPEN_LINK;
     verdict_clear(&channel.genuine);
     if (secure && request->ins == INS_EXTERNAL_AUTHENTICATE && channel.phase != OPEN) {
         return SW_OK;
@@ -141,7 +170,8 @@ status channel_unwrap(command *request)
     if (secure && !restarts && unwrap(request)) {
         return SW_OK;
     }
-    bool acceptable = !secure && (restarts || channel.phase != OPEN);
+    bool acceptable =
+        !secure && (restarts || channel.phase != OPEN || verdict_holds(&channel.linked));
     channel_close();
     return acceptable ? SW_OK : SW_DENIED;
 }

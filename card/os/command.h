@@ -25,6 +25,7 @@
 /* All commands and responses share one buffer, as long as the longest of these. */
 typedef union {
     uint8_t key_record[KEY_RECORD_MAX_BYTES];
+    uint8_t status_object[6 + CARD_ID_BYTES + RENEWAL_COUNTER_BYTES + KEY_SLOTS];
     uint8_t ciphertext[IBE_MAX_CIPHERTEXT_BYTES];
     uint8_t blinded_keys[2 * SUITE_KEY_BYTES];
     uint8_t answer[IBE_MAX_CIPHERTEXT_BYTES - IBE_POINT_BYTES + SUITE_VALUE_BYTES];
@@ -33,8 +34,8 @@ typedef union {
 #endif
 } longest_payload;
 
-/* Sealing or wrapping a payload adds padding and a tag. */
-#define COMMAND_BUFFER_BYTES (sizeof(longest_payload) + 2 * AES_BLOCK_BYTES)
+/* Sealing a payload adds padding and a tag, and so does wrapping it. */
+#define COMMAND_BUFFER_BYTES (sizeof(longest_payload) + 4 * AES_BLOCK_BYTES)
 
 typedef struct {
     uint8_t cla, ins, p1, p2;
@@ -49,10 +50,10 @@ typedef uint32_t status;
 /* Runs only if the caller holds one of the command's rights. */
 typedef status handler(command *request);
 
-/* Appends to the response, which overwrites the data. */
+/* Appends to the response, which overwrites the data. The bytes lie elsewhere, or further on. */
 static inline void command_respond(command *request, const void *bytes, size_t length)
 {
-    bytes_copy(request->data + request->response_length, bytes, length);
+    bytes_copy_checked(request->data + request->response_length, bytes, length);
     request->response_length += length;
 }
 

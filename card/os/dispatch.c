@@ -4,12 +4,14 @@
 #include "os/decrypt.h"
 #include "os/info.h"
 #include "os/journal.h"
-#include "os/keys.h"
 #include "os/manage.h"
 #include "os/modes.h"
+#include "os/pending.h"
 #include "os/pin.h"
+#include "os/private_link.h"
 #include "os/renewal.h"
-#include "os/upload.h"
+#include "os/store.h"
+#include "os/tables.h"
 #include "os/verdict.h"
 
 static status deny(command *request)
@@ -39,9 +41,10 @@ static const struct {
     SERVE(ANSWER, modes_answer),
     SERVE(MULTIPLY, modes_multiply),
 #endif
-    SERVE(SET_LINES, keys_set_lines),
-    SERVE(DELETE_KEY, keys_delete),
+    SERVE(SET_LINES, tables_set_lines),
+    SERVE(DELETE_KEY, store_delete),
     SERVE(RENEW, renewal_load),
+    SERVE(OPEN_LINK, private_link_open),
     SERVE(INITIALIZE_UPDATE, channel_initialize),
     SERVE(EXTERNAL_AUTHENTICATE, channel_authenticate),
     SERVE(STORE_DATA, manage_store_data),
@@ -86,18 +89,17 @@ static status run(command *request)
 
 status dispatch(command *request)
 {
+    if (!journal_is_intact()) {
+        dispatch_power_up();
+    }
+    pending_admit(request->ins);
     status outcome = channel_unwrap(request);
     if (outcome == SW_OK) {
         outcome = run(request);
     }
     if (outcome != SW_OK) {
         request->response_length = 0;
-    }
-    if (outcome != SW_OK || !upload_is_for(request->ins)) {
-        upload_drop();
-    }
-    if (outcome != SW_OK || !modes_exchange_has(request->ins)) {
-        modes_end_exchange();
+        pending_end();
     }
     channel_wrap(request, outcome);
     return outcome;
@@ -106,8 +108,7 @@ status dispatch(command *request)
 void dispatch_interrupt(void)
 {
     channel_close();
-    upload_drop();
-    modes_end_exchange();
+    pending_end();
 }
 
 void dispatch_power_up(void)

@@ -1,8 +1,5 @@
 #include "os/flash.h"
 
-#include "base/bytes.h"
-#include "chips/chip.h"
-
 bool flash_is_erased(const uint32_t *first_page, size_t pages)
 {
     uint32_t common = FLASH_ERASED;
@@ -24,16 +21,40 @@ void flash_clear(const uint32_t *first_page, size_t pages)
     }
 }
 
-bool flash_write(const uint32_t *pages, size_t offset, const void *data, size_t length)
+static void program_unit(flash_stream *stream)
 {
-    for (size_t done = 0; done < length;) {
-        size_t at = offset + done;
-        size_t room = 4 - at % 4;
-        size_t taken = length - done < room ? length - done : room;
-        uint32_t word = FLASH_ERASED;
-        bytes_copy((uint8_t *)&word + at % 4, (const uint8_t *)data + done, taken);
-        chip_flash_program(pages + at / 4, word);
-        done += taken;
+    for (size_t i = 0; i < FLASH_UNIT_WORDS; i++) {
+        chip_flash_program(stream->next + i, stream->unit[i]);
     }
-    return bytes_equal((const uint8_t *)pages + offset, data, length) != 0;
+    for (size_t i = 0; i < FLASH_UNIT_WORDS; i++) {
+        stream->failed |= ((const volatile uint32_t *)stream->next)[i] != stream->unit[i];
+    }
+    stream->next += FLASH_UNIT_WORDS;
+    stream->held = 0;
+}
+
+void flash_put(flash_stream *stream, const void *data, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        ((uint8_t *)stream->unit)[stream->held++ % FLASH_UNIT_BYTES] = ((const uint8_t *)data)[i];
+        if (stream->held == FLASH_UNIT_BYTES) {
+            program_unit(stream);
+        }
+    }
+}
+
+bool flash_finish(flash_stream *stream)
+{
+    static const uint8_t ones = (uint8_t)FLASH_ERASED;
+    while (stream->held > 0) {
+        flash_put(stream, &ones, 1);
+    }
+    return !stream->failed;
+}
+
+bool flash_write(const void *start, const void *data, size_t length)
+{
+    flash_stream stream = {.next = start};
+    flash_put(&stream, data, length);
+    return flash_finish(&stream);
 }

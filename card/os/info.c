@@ -4,6 +4,7 @@
 #include "os/journal.h"
 #include "os/keys.h"
 #include "os/pin.h"
+#include "os/pool.h"
 #include "os/tries.h"
 #include "os/verdict.h"
 
@@ -64,20 +65,26 @@ static void respond_with_status(command *request, const card_state *state)
                                (uint8_t)tries_left(state, PUK),
                                pin_is_verified() & 1,
                                KEY_CAPACITY,
-                               TABLES};
+                               (uint8_t)pool_room_for_tables(&state->keys)};
     command_respond(request, figures, sizeof figures);
     command_respond(request, state->secrets.card_id, CARD_ID_BYTES);
     command_respond(request, state->renewal_counter, RENEWAL_COUNTER_BYTES);
+    uint8_t *held = request->data + request->response_length;
     for (size_t slot = 0; slot < KEY_SLOTS; slot++) {
-        uint8_t held = LESSER(state->slots[slot], SLOT_KEY_WITH_LINES);
-        command_respond(request, &held, 1);
+        held[slot] = state->keys.grains[slot] > 0 ? SLOT_KEY : SLOT_EMPTY;
     }
+    for (size_t table = 0; table < TABLES; table++) {
+        if (state->keys.table_owner[table] < KEY_SLOTS) {
+            held[state->keys.table_owner[table]] = SLOT_KEY_WITH_LINES;
+        }
+    }
+    request->response_length += KEY_SLOTS;
 }
 
 static status respond_with_key(command *request)
 {
     ibe_key key;
-    status outcome = keys_open(&key, request->p2, 0);
+    status outcome = keys_find(&key, request->p2, 0);
     if (outcome == SW_OK) {
         const key_record *record = keys_record(request->p2);
         command_respond(request, (const uint8_t *)record + 1, keys_public_length(record) - 1);
@@ -103,8 +110,13 @@ SEPARATE static status respond_with_object(command *request)
         command_respond(request, state->authority, state->authority_length);
         return state->life == LIFE_ISSUED ? SW_OK : SW_NOT_FOUND;
     default:
-        return request->p1 == OBJECT_KEY >> 8 ? respond_with_key(request) : SW_NOT_FOUND;
+        break;
     }
+    if (request->p1 == OBJECT_LINES >> 8) {
+        ibe_key key;
+        return keys_open(&key, request->p2, 0);
+    }
+    return request->p1 == OBJECT_KEY >> 8 ? respond_with_key(request) : SW_NOT_FOUND;
 }
 
 /* Public data lie beside secrets, so one wrong pointer or length must not be enough. */

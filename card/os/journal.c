@@ -1,11 +1,11 @@
 #include "os/journal.h"
 
-#include "base/bytes.h"
 #include "os/flash.h"
+#include "os/pool.h"
 #include "os/tries.h"
-#include "sym/sha256.h"
 
 #define BLANK_KEY_VERSION 0xff
+#define CHECKED_BYTES     (sizeof(card_state) - sizeof(checksum))
 
 static const card_state damaged = {.life = LIFE_DAMAGED};
 static const card_state *current;
@@ -15,28 +15,22 @@ const card_state *journal_state(void)
     return current;
 }
 
-static const card_state *bank_state(size_t bank)
-{
-    return (const card_state *)bank_pages(bank);
-}
-
-static void checksum(uint8_t digest[SHA256_BYTES], const card_state *state)
-{
-    sha256_of(digest, state, offsetof(card_state, check));
-}
-
 static bool is_intact(const card_state *state)
 {
-    uint8_t digest[SHA256_BYTES];
-    checksum(digest, state);
-    return state->layout_tag == LAYOUT_TAG && bytes_equal(digest, state->check, STATE_CHECK_BYTES);
+    return checksum_matches(&state->check, PLACE_STATE, &state->check + 1, CHECKED_BYTES) &&
+           state->layout_tag == LAYOUT_TAG;
+}
+
+bool journal_is_intact(void)
+{
+    return current == &damaged || is_intact(current);
 }
 
 static const card_state *newest_state(void)
 {
     const card_state *newest = &damaged;
-    for (size_t bank = 0; bank < 2; bank++) {
-        const card_state *state = bank_state(bank);
+    for (size_t which = 0; which < 2; which++) {
+        const card_state *state = state_copy(which);
         if (is_intact(state) && state->sequence > newest->sequence) {
             newest = state;
         }
@@ -44,19 +38,15 @@ static const card_state *newest_state(void)
     return newest;
 }
 
-bool journal_table_is_used(size_t table)
+static const card_state *other_copy(void)
 {
-    for (size_t slot = 0; slot < KEY_SLOTS; slot++) {
-        if (current->slots[slot] == SLOT_KEY_WITH_LINES + table) {
-            return true;
-        }
-    }
-    return false;
+    return state_copy(current == state_copy(0));
 }
 
-static const uint32_t *other_bank(void)
+static bool overwrite_other_copy(const card_state *state)
 {
-    return bank_pages(current == bank_state(0));
+    flash_clear((const uint32_t *)other_copy(), STATE_PAGES);
+    return flash_write(other_copy(), state, sizeof *state);
 }
 
 void journal_sweep(void)
@@ -64,19 +54,19 @@ void journal_sweep(void)
     if (current == &damaged) {
         return;
     }
-    flash_clear(other_bank(), BANK_PAGES);
-    for (size_t slot = 0; slot < KEY_SLOTS; slot++) {
-        if (current->slots[slot] == SLOT_EMPTY) {
-            flash_clear(slot_page(slot), 1);
-        }
+    if (!is_intact(other_copy()) || other_copy()->sequence != current->sequence) {
+        overwrite_other_copy(current);
     }
-    for (size_t table = 0; table < TABLES; table++) {
-        if (!journal_table_is_used(table)) {
-            flash_clear(table_pages(table), TABLE_PAGES);
-        }
+    flash_clear(log_page(current->sequence + 1), 1);
+    pool_sweep(&current->keys);
+}
+
+static void drop_tables(card_state *next)
+{
+    bytes_wipe(next->table_checks, sizeof next->table_checks);
+    for (size_t table = 0; table < MAX_TABLES; table++) {
+        next->keys.table_owner[table] = NO_OWNER;
     }
-    /* Earlier firmware may have had a table in the pages that are now left over. */
-    flash_clear(table_pages(TABLES), STORE_PAGES - KEY_SLOTS - TABLES * TABLE_PAGES);
 }
 
 void journal_edit(card_state *next)
@@ -89,6 +79,7 @@ void journal_edit(card_state *next)
 void journal_edit_blank(card_state *next)
 {
     bytes_wipe(next, sizeof *next);
+    drop_tables(next);
     next->life = LIFE_BLANK;
     channel_keys *keys = &next->secrets.channel;
     keys->version = BLANK_KEY_VERSION;
@@ -99,27 +90,24 @@ void journal_edit_blank(card_state *next)
 
 status journal_commit(card_state *next)
 {
-    uint8_t digest[SHA256_BYTES];
     next->layout_tag = LAYOUT_TAG;
     next->lines_tag = LINES_TAG;
     next->sequence = current->sequence + 1;
-    checksum(digest, next);
-    bytes_copy(next->check, digest, STATE_CHECK_BYTES);
+    checksum_of(&next->check, PLACE_STATE, &next->check + 1, CHECKED_BYTES);
 
-    const uint32_t *bank = other_bank();
-    flash_clear(bank, BANK_PAGES);
-    bool written = flash_write(bank, 0, next, offsetof(card_state, check) + STATE_CHECK_BYTES);
+    flash_clear(log_page(next->sequence), 1);
+    const bool written = overwrite_other_copy(next);
     if (written) {
-        current = (const card_state *)bank;
+        current = other_copy();
     }
     journal_sweep();
     return written ? SW_OK : SW_MEMORY_FAILURE;
 }
 
-/* The first commit of a new chip touches only the first page. */
+/* Until the first commit of a new chip is done, it touches only the first copy. */
 static bool is_new_chip(void)
 {
-    return flash_is_erased(chip_flash() + FLASH_PAGE_WORDS, FLASH_DATA_PAGES - 1);
+    return flash_is_erased((const uint32_t *)state_copy(1), FLASH_DATA_PAGES - STATE_PAGES);
 }
 
 void journal_recover(void)
@@ -133,9 +121,7 @@ void journal_recover(void)
         }
     } else if (current->lines_tag != LINES_TAG) {
         journal_edit(&next);
-        for (size_t slot = 0; slot < KEY_SLOTS; slot++) {
-            next.slots[slot] = LESSER(next.slots[slot], SLOT_KEY);
-        }
+        drop_tables(&next);
         if (journal_commit(&next) != SW_OK) {
             current = &damaged;
         }

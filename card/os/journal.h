@@ -1,10 +1,11 @@
 /*
- * The card's state, and the one way to change it: write the successor to the other bank.
+ * The card's state, and the one way to change it. It lies in flash twice, and its successor is
+ * written over one copy and then over the other.
  *
- * The bank with a good checksum and the higher sequence number counts, so the last word of the
- * checksum commits. Records and tables go to free pages first. Whatever the state does not mention
- * is erased after each commit and at power-up: that is how keys are deleted, and how the card
- * recovers from a power cut.
+ * The intact copy with the higher sequence number counts, so the first copy's last word commits.
+ * Keys and tables go to free pages before that. After each commit and at power-up, the other copy
+ * is made the same, and whatever the state does not mention is erased. That is how keys are
+ * deleted, and how the card recovers from a power cut or a bad bit in its state.
  */
 #ifndef OS_JOURNAL_H
 #define OS_JOURNAL_H
@@ -14,6 +15,9 @@
 
 /* At power-up, before anything else. */
 void journal_recover(void);
+
+/* Whether the state is still as it was at the last recovery or commit. */
+bool journal_is_intact(void);
 
 /* In flash, until the next commit. A damaged card has an empty state with LIFE_DAMAGED. */
 const card_state *journal_state(void);
@@ -26,7 +30,5 @@ status journal_commit(card_state *next);
 
 /* Erases every page that the state does not mention. */
 void journal_sweep(void);
-
-bool journal_table_is_used(size_t table);
 
 #endif

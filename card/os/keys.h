@@ -1,5 +1,5 @@
 /*
- * The key store: a page for each key, and tables of lines for those that the host chooses.
+ * The keys that the card has. None is listed or used before its checksum was found right.
  */
 #ifndef OS_KEYS_H
 #define OS_KEYS_H
@@ -12,23 +12,26 @@
 /* A key with one of these may do nothing else. */
 #define POLICY_EXCLUSIVE (POLICY_SPLIT_KEY | POLICY_DECAPSULATE)
 
-static inline const key_record *keys_record(size_t slot)
-{
-    return (const key_record *)slot_page(slot);
-}
-
-/* Takes any number. */
-bool keys_slot_is_used(size_t slot);
-
 /* The length of a record up to its material, which is all public. */
 size_t keys_public_length(const key_record *record);
 
-/* The key in a slot's page, without lines. The record's lengths must have been checked. */
-void keys_read(ibe_key *key, size_t slot);
+/* The key in a record whose lengths were checked, without lines. */
+void keys_read(ibe_key *key, const key_record *record);
 
-/* The key in a slot, with its lines if it has any, unless its policy has a bit of `forbidding`. */
+/* These take any number for a slot. */
+bool keys_slot_is_used(const key_directory *keys, size_t slot);
+bool keys_slot_is_intact(const key_directory *keys, size_t slot);
+
+/* The part of its table that a slot's key uses. */
+size_t keys_table_bytes(size_t slot);
+
+/* Unchecked: only for a slot that was opened. */
+const key_record *keys_record(size_t slot);
+
+/* The key in a slot, without lines, unless its policy has a bit of `forbidding`. */
+status keys_find(ibe_key *key, size_t slot, uint8_t forbidding);
+
+/* The same, with its lines if it has any. */
 status keys_open(ibe_key *key, size_t slot, uint8_t forbidding);
-
-handler keys_set_lines, keys_delete;
 
 #endif

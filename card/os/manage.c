@@ -2,8 +2,8 @@
 
 #include "os/channel.h"
 #include "os/journal.h"
+#include "os/pending.h"
 #include "os/pin.h"
-#include "os/upload.h"
 #include "sym/aes.h"
 
 #define P1_LAST_BLOCK        0x80
@@ -47,34 +47,46 @@ __attribute__((noinline)) static status set_up(const set_up_record *record, size
     }
     /* Anyone can know a blank card's keys, so no private key may follow under them. */
     channel_close_after_response();
-    status outcome = journal_commit(&next);
-    upload_drop();
-    return outcome;
+    return journal_commit(&next);
+}
+
+__attribute__((noinline)) static status load_key(command *request)
+{
+    uint8_t slot = 0;
+    pending_begin(RENEWAL); /* of one key, for the draft's sake */
+    store_begin(&pending.renewal.draft);
+    status outcome = store_add(&pending.renewal.draft, request, &slot);
+    command_respond(request, &slot, 1);
+    return outcome == SW_OK ? store_commit(&pending.renewal.draft, NULL) : outcome;
 }
 
 status manage_store_data(command *request)
 {
+    upload_work *upload = &pending.upload;
     if (request->p2 == 0) {
-        upload_begin(INS_STORE_DATA);
+        pending_begin(UPLOAD);
     }
-    if (!upload_is_for(INS_STORE_DATA) || request->p2 != upload_parts() ||
+    if (pending.kind != UPLOAD || request->p2 != upload->parts ||
         (request->p1 & P1_ENCRYPTED_DATA)) {
         return SW_WRONG_PARAMETERS;
     }
-    status outcome = upload_append(request->data, request->length);
-    if (outcome != SW_OK || !(request->p1 & P1_LAST_BLOCK)) {
-        return outcome;
+    if (request->length > sizeof upload->record - upload->length) {
+        return SW_WRONG_DATA;
+    }
+    bytes_copy(upload->record + upload->length, request->data, request->length);
+    upload->length += request->length;
+    upload->parts++;
+    if (!(request->p1 & P1_LAST_BLOCK)) {
+        return SW_OK;
     }
 
-    size_t length;
-    const uint8_t *record = upload_record(&length);
-    if (record[0] == RECORD_SET_UP) {
-        return set_up((const set_up_record *)record, length);
-    }
-    uint8_t slot = 0;
-    outcome = upload_accept_key(&slot);
-    command_respond(request, &slot, 1);
-    return outcome == SW_OK ? upload_commit_keys(NULL) : outcome;
+    request->length = upload->length;
+    bytes_copy(request->data, upload->record, sizeof upload->record);
+    const status outcome = request->data[0] == RECORD_SET_UP
+                               ? set_up((const set_up_record *)request->data, request->length)
+                               : load_key(request);
+    pending_end();
+    return outcome;
 }
 
 /* Decrypts one key of PUT KEY. `block` starts at its length byte, and is followed by its check. */

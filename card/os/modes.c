@@ -3,27 +3,9 @@
 #include "ibe/delegation.h"
 #include "ibe/split_key.h"
 #include "os/keys.h"
+#include "os/pending.h"
 
-typedef enum { NOTHING, POINT, SECOND_ANSWER, FIRST_ANSWER } awaited;
-
-static struct {
-    awaited next;
-    uint8_t slot;
-    uint8_t mode;
-    delegation secrets;
-} exchange;
-
-bool modes_exchange_has(uint8_t ins)
-{
-    return ins == INS_PREPARE || ins == INS_QUERY || ins == INS_ANSWER;
-}
-
-void modes_end_exchange(void)
-{
-    if (exchange.next != NOTHING) {
-        bytes_wipe(&exchange, sizeof exchange);
-    }
-}
+static exchange_work *const exchange = &pending.exchange;
 
 /* Handlers ask before their work, and again after it in case a fault passed the first test. */
 static mask allows(size_t slot, uint8_t mode)
@@ -39,7 +21,7 @@ static status open_key(ibe_key *key, size_t slot, uint8_t mode)
 
 status modes_prepare(command *request)
 {
-    modes_end_exchange();
+    pending_begin(EXCHANGE);
     if (request->p1 != POLICY_DELEGATED && request->p1 != POLICY_BLINDED) {
         return SW_WRONG_PARAMETERS;
     }
@@ -51,11 +33,11 @@ status modes_prepare(command *request)
     if (outcome != SW_OK) {
         return outcome;
     }
-    exchange.next = POINT;
-    exchange.slot = request->p2;
-    exchange.mode = request->p1;
-    const size_t length =
-        delegation_prepare(&exchange.secrets, request->data, &key, request->p1 == POLICY_DELEGATED);
+    exchange->next = POINT;
+    exchange->slot = request->p2;
+    exchange->mode = request->p1;
+    const size_t length = delegation_prepare(&exchange->secrets, request->data, &key,
+                                             request->p1 == POLICY_DELEGATED);
     request->response_length = length & allows(request->p2, request->p1);
     return request->response_length > 0 ? SW_OK : SW_NO_ENTROPY;
 }
@@ -65,12 +47,12 @@ status modes_query(command *request)
     if (request->p1 > FORM_WITNESS || request->p2 != 0) {
         return SW_WRONG_PARAMETERS;
     }
-    if (exchange.next != POINT) {
+    if (pending.kind != EXCHANGE || exchange->next != POINT) {
         return SW_WRONG_STATE;
     }
-    const bool checked = exchange.secrets.checked;
-    exchange.next = checked ? SECOND_ANSWER : FIRST_ANSWER;
-    if (!delegation_query(&exchange.secrets, request->data, request->length,
+    const bool checked = exchange->secrets.checked;
+    exchange->next = checked ? SECOND_ANSWER : FIRST_ANSWER;
+    if (!delegation_query(&exchange->secrets, request->data, request->length,
                           request->p1 == FORM_WITNESS)) {
         return SW_WRONG_DATA;
     }
@@ -83,26 +65,27 @@ status modes_answer(command *request)
     if ((request->p1 != 1 && request->p1 != 2) || request->p2 != 0) {
         return SW_WRONG_PARAMETERS;
     }
-    if (exchange.next != (request->p1 == 1 ? FIRST_ANSWER : SECOND_ANSWER)) {
+    if (pending.kind != EXCHANGE ||
+        exchange->next != (request->p1 == 1 ? FIRST_ANSWER : SECOND_ANSWER)) {
         return SW_WRONG_STATE;
     }
-    if (exchange.next == SECOND_ANSWER) {
+    if (exchange->next == SECOND_ANSWER) {
         if (request->length != SUITE_VALUE_BYTES) {
             return SW_WRONG_DATA;
         }
-        exchange.next = FIRST_ANSWER;
-        delegation_take_second(&exchange.secrets, request->data);
+        exchange->next = FIRST_ANSWER;
+        delegation_take_second(&exchange->secrets, request->data);
         return SW_OK;
     }
 
     ibe_key key;
-    const status outcome = open_key(&key, exchange.slot, exchange.mode);
+    const status outcome = open_key(&key, exchange->slot, exchange->mode);
     if (outcome != SW_OK) {
         return outcome;
     }
     request->response_length =
-        delegation_finish(&exchange.secrets, &key, request->data, request->length);
-    modes_end_exchange();
+        delegation_finish(&exchange->secrets, &key, request->data, request->length);
+    pending_end();
     return request->response_length > 0 ? SW_OK : SW_WRONG_DATA;
 }
 

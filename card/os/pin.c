@@ -1,5 +1,6 @@
 #include "os/pin.h"
 
+#include "os/channel.h"
 #include "os/journal.h"
 #include "os/tries.h"
 #include "os/verdict.h"
@@ -8,16 +9,22 @@
 #define PIN_PADDING 0xff
 #define P1_FORGET   0xff
 
-static verdict verified;
+static verdict verified; /* outside the private link */
+
+static verdict *verdict_in_use(void)
+{
+    return channel_is_link() ? channel_link_pin() : &verified;
+}
 
 mask pin_is_verified(void)
 {
-    return verdict_holds(&verified);
+    return verdict_holds(&verified) | (verdict_holds(channel_link_pin()) & channel_is_link());
 }
 
 void pin_forget(void)
 {
     verdict_clear(&verified);
+    verdict_clear(channel_link_pin());
 }
 
 mask pin_and_puk_are_gone(void)
@@ -120,7 +127,8 @@ SEPARATE static status restore_pin_tries(void)
     if (!pin_is_verified()) {
         return SW_FAULT;
     }
-    return tries_restore_pin(journal_state()) ? SW_OK : renew_secret(&verified, PIN, PIN, NULL);
+    return tries_restore_pin(journal_state()) ? SW_OK
+                                              : renew_secret(verdict_in_use(), PIN, PIN, NULL);
 }
 
 status pin_verify(command *request)
@@ -138,7 +146,7 @@ status pin_verify(command *request)
     if (request->p1 == P1_FORGET) {
         return SW_OK;
     }
-    status outcome = present(&verified, PIN, request->data);
+    status outcome = present(verdict_in_use(), PIN, request->data);
     return outcome == SW_OK ? restore_pin_tries() : outcome;
 }
 

@@ -1,7 +1,7 @@
 #include "os/renewal.h"
 
 #include "os/journal.h"
-#include "os/upload.h"
+#include "os/pending.h"
 #include "os/verdict.h"
 #include "sym/modes.h"
 
@@ -18,12 +18,7 @@ typedef struct {
     uint8_t tag[TAG_BYTES];
 } renewal_header;
 
-/* Meaningful while an upload for RENEW is under way. All of it is in the renewal file too. */
-static struct {
-    uint8_t previous_tag[TAG_BYTES];
-    uint8_t counter[RENEWAL_COUNTER_BYTES];
-    uint8_t keys;
-} renewal;
+static renewal_work *const renewal = &pending.renewal;
 
 SEPARATE static mask tag_matches(const command *request)
 {
@@ -31,7 +26,7 @@ SEPARATE static mask tag_matches(const command *request)
     uint8_t tag[TAG_BYTES];
     cmac mac;
     cmac_init(&mac, journal_state()->secrets.renewal_mac);
-    cmac_update(&mac, renewal.previous_tag, TAG_BYTES);
+    cmac_update(&mac, renewal->previous_tag, TAG_BYTES);
     cmac_update(&mac, request->data, length);
     cmac_final(&mac, tag);
     return bytes_equal(tag, request->data + length, TAG_BYTES);
@@ -65,31 +60,31 @@ SEPARATE static status begin(const verdict *genuine, const command *request)
     if (!is_new(header->counter)) {
         return SW_OLD_RENEWAL;
     }
-    upload_begin(INS_RENEW);
-    bytes_copy(renewal.previous_tag, header->tag, TAG_BYTES);
-    bytes_copy(renewal.counter, header->counter, RENEWAL_COUNTER_BYTES);
-    renewal.keys = header->keys;
+    store_begin(&renewal->draft);
+    bytes_copy(renewal->previous_tag, header->tag, TAG_BYTES);
+    bytes_copy(renewal->counter, header->counter, RENEWAL_COUNTER_BYTES);
+    renewal->keys_left = header->keys;
     return SW_OK;
 }
 
 SEPARATE static status add_key(const verdict *genuine, command *request)
 {
     size_t sealed_length = request->length - TAG_BYTES;
-    size_t length = sealed_length;
-    if (!verdict_holds(genuine) || !is_new(renewal.counter) ||
-        !cbc_decrypt(journal_state()->secrets.renewal_enc, renewal.previous_tag, request->data,
-                     &length)) {
+    request->length = sealed_length;
+    if (!verdict_holds(genuine) || renewal->keys_left == 0 || !is_new(renewal->counter) ||
+        !cbc_decrypt(journal_state()->secrets.renewal_enc, renewal->previous_tag, request->data,
+                     &request->length)) {
         return SW_FORGED_RENEWAL;
     }
-    bytes_copy(renewal.previous_tag, request->data + sealed_length, TAG_BYTES);
+    bytes_copy(renewal->previous_tag, request->data + sealed_length, TAG_BYTES);
 
     uint8_t slot;
-    status outcome = upload_append(request->data, length);
-    if (outcome == SW_OK) {
-        outcome = upload_accept_key(&slot);
+    status outcome = store_add(&renewal->draft, request, &slot);
+    if (outcome == SW_OK && --renewal->keys_left == 0) {
+        outcome = store_commit(&renewal->draft, renewal->counter);
+        pending_end();
     }
-    bool is_last = upload_parts() == renewal.keys;
-    return outcome == SW_OK && is_last ? upload_commit_keys(renewal.counter) : outcome;
+    return outcome;
 }
 
 status renewal_load(command *request)
@@ -98,8 +93,8 @@ status renewal_load(command *request)
         return SW_WRONG_PARAMETERS;
     }
     if (request->p1 == P1_HEADER) {
-        bytes_wipe(&renewal, sizeof renewal);
-    } else if (!upload_is_for(INS_RENEW)) {
+        pending_begin(RENEWAL);
+    } else if (pending.kind != RENEWAL) {
         return SW_WRONG_STATE;
     }
     verdict genuine = {0};

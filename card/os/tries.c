@@ -7,27 +7,41 @@
 #define RIGHT 0x5aa5c33cU
 
 typedef struct {
-    uint32_t spent;
-    uint32_t right;
+    uint32_t spent[FLASH_UNIT_WORDS];
+    uint32_t right[FLASH_UNIT_WORDS];
 } entry;
 
+/* For entries that a bad bit has made void. */
+#define SPARE_ENTRIES 2
+
 /* A right PUK always leads to a new state, and so to an empty log. */
-#define PUK_ENTRIES PUK_TRIES
+#define PUK_ENTRIES (PUK_TRIES + SPARE_ENTRIES)
 #define PIN_ENTRIES (FLASH_PAGE_BYTES / sizeof(entry) - PUK_ENTRIES)
 
 typedef struct {
     const entry *next;
     size_t room;
     uint32_t left;
+    const entry *last_spent;
 } position;
+
+static bool is_nearly(uint32_t word, uint32_t value)
+{
+    const uint32_t difference = word ^ value;
+    return (difference & (difference - 1)) == 0;
+}
 
 static position read_log(const card_state *state, secret which)
 {
-    const entry *page = (const entry *)((const uint32_t *)state + FLASH_PAGE_WORDS);
+    const entry *page = (const entry *)log_page(state->sequence);
     position log = {which == PIN ? page + PUK_ENTRIES : page,
-                    which == PIN ? PIN_ENTRIES : PUK_ENTRIES, state->tries[which]};
-    for (; log.room > 0 && log.next->spent != FLASH_ERASED; log.next++, log.room--) {
-        if (log.next->right == RIGHT) {
+                    which == PIN ? PIN_ENTRIES : PUK_ENTRIES, state->tries[which], NULL};
+    for (; log.room > 0 && *log.next->spent != FLASH_ERASED; log.next++, log.room--) {
+        if (is_nearly(*log.next->spent, FLASH_ERASED)) {
+            continue;
+        }
+        log.last_spent = log.next;
+        if (is_nearly(*log.next->right, RIGHT)) {
             log.left = PIN_TRIES;
         } else if (log.left > 0) {
             log.left--;
@@ -36,25 +50,33 @@ static position read_log(const card_state *state, secret which)
     return log;
 }
 
+static void mark(const uint32_t unit[FLASH_UNIT_WORDS], uint32_t value)
+{
+    for (size_t i = 0; i < FLASH_UNIT_WORDS; i++) {
+        chip_flash_program(unit + i, value);
+    }
+}
+
 uint32_t tries_left(const card_state *state, secret which)
 {
-    return state->life == LIFE_ISSUED ? read_log(state, which).left : 0;
+    const position log = read_log(state, which);
+    return state->life == LIFE_ISSUED ? LESSER(log.left, (uint32_t)log.room) : 0;
 }
 
 void tries_spend(const card_state *state, secret which)
 {
     position log = read_log(state, which);
     if (log.room > 0) {
-        chip_flash_program(&log.next->spent, SPENT);
+        mark(log.next->spent, SPENT);
     }
 }
 
 bool tries_restore_pin(const card_state *state)
 {
     position log = read_log(state, PIN);
-    if (log.room < PIN_TRIES) {
+    if (log.room < PIN_TRIES + SPARE_ENTRIES || log.last_spent == NULL) {
         return false;
     }
-    chip_flash_program(&log.next[-1].right, RIGHT);
+    mark(log.last_spent->right, RIGHT);
     return true;
 }

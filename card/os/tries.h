@@ -1,9 +1,9 @@
 /*
- * The log of PIN and PUK tries, in the page behind a bank's state. An entry costs no erase.
+ * The log of PIN and PUK tries, in a page of its own. An entry costs no erase.
  *
- * An entry is two words. Any mark in the first spends a try, so a write that was cut short can only
- * cost one. The second gives all tries back, and is written only after a right PIN, so a cut can
- * forge nothing there either. The log always has an entry for each try that is left.
+ * An entry is two units of flash. Two or more marks in the first spend a try, so a write that was
+ * cut short can only cost one. The second gives all tries back, and is written only after a right
+ * PIN, so a cut can forge nothing there either. No one bad bit changes what an entry says.
  */
 #ifndef OS_TRIES_H
 #define OS_TRIES_H

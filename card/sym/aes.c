@@ -1,37 +1,57 @@
 #include "sym/aes.h"
 
+#include "base/bytes.h"
 #include "base/compiler.h"
 
 /* Byte j of a block lies in row j % 4 and column j / 4, so a plane has a nibble for each column. */
 #define ALL_BYTES 0xffffU
 #define FIRST_ROW 0x1111U
 
-static void to_planes(aes_planes *out, const uint8_t block[AES_BLOCK_BYTES])
+/* The lowest bit of each byte of a word. */
+#define LOW_BITS 0x01010101U
+
+__attribute__((noinline)) static void to_planes(aes_planes *out,
+                                                const uint8_t block[AES_BLOCK_BYTES])
 {
+    uint32_t columns[4];
+    LOOP(unroll(full))
+    for (size_t i = 0; i < 4; i++) {
+        columns[i] = load_le32(block + 4 * i);
+    }
+    LOOP(unroll(disable))
     for (unsigned bit = 0; bit < 8; bit++) {
         uint32_t plane = 0;
-        for (unsigned byte = 0; byte < AES_BLOCK_BYTES; byte++) {
-            plane |= (block[byte] >> bit & 1U) << byte;
+        LOOP(unroll(full))
+        for (unsigned i = 0; i < 4; i++) {
+            uint32_t bits = columns[i] >> bit & LOW_BITS;
+            bits |= bits >> 7;
+            plane |= ((bits | bits >> 14) & 0xf) << 4 * i;
         }
         out->plane[bit] = plane;
     }
 }
 
-static void from_planes(uint8_t block[AES_BLOCK_BYTES], const aes_planes *in)
+__attribute__((noinline)) static void from_planes(uint8_t block[AES_BLOCK_BYTES],
+                                                  const aes_planes *in)
 {
-    for (unsigned byte = 0; byte < AES_BLOCK_BYTES; byte++) {
-        uint32_t value = 0;
+    LOOP(unroll(disable))
+    for (size_t i = 0; i < 4; i++) {
+        uint32_t column = 0;
+        LOOP(unroll(full))
         for (unsigned bit = 0; bit < 8; bit++) {
-            value |= (in->plane[bit] >> byte & 1U) << bit;
+            uint32_t bits = in->plane[bit] >> 4 * i & 0xf;
+            bits = opaque(bits ^ bits << 14); /* or the shifts become a multiplication */
+            column |= ((bits ^ bits << 7) & LOW_BITS) << bit;
         }
-        block[byte] = (uint8_t)value;
+        store_le32(block + 4 * i, column);
     }
 }
 
 /* Sixteen elements of GF(2^8) at once, modulo x^8 + x^4 + x^3 + x + 1. Operands may alias. */
 
-static void add(aes_planes *out, const aes_planes *in)
+__attribute__((noinline)) static void add(aes_planes *out, const aes_planes *in)
 {
+    LOOP(unroll(full))
     for (unsigned i = 0; i < 8; i++) {
         out->plane[i] ^= in->plane[i];
     }
@@ -43,82 +63,93 @@ static inline aes_planes times_x(aes_planes in)
     return (aes_planes){{a[7], a[0] ^ a[7], a[1], a[2] ^ a[7], a[3] ^ a[7], a[4], a[5], a[6]}};
 }
 
-__attribute__((noinline)) static void multiply(aes_planes *out, const aes_planes *a,
-                                               const aes_planes *b)
+/*
+ * The S-box inverts in a tower field: GF(16) modulo z^4 + z + 1, and h Y + l over it, with
+ * Y^2 = Y + 13. As bytes of AES, z is e1 and Y is 1f. Planes 0 to 3 hold l, and 4 to 7 hold h.
+ */
+typedef struct {
+    uint32_t a, b, c, d; /* a + b z + c z^2 + d z^3 */
+} nibbles;
+
+static inline nibbles plus(nibbles x, nibbles y)
 {
-    aes_planes sum = {{0}};
-    for (unsigned i = 8; i-- > 0;) {
-        sum = times_x(sum);
-        LOOP(unroll(full)) /* keeps the sum in registers */
-        for (unsigned j = 0; j < 8; j++) {
-            sum.plane[j] ^= a->plane[j] & b->plane[i];
-        }
-    }
-    *out = sum;
+    return (nibbles){x.a ^ y.a, x.b ^ y.b, x.c ^ y.c, x.d ^ y.d};
 }
 
-/* x^8, x^10, x^12 and x^14 reduce to 1b, 6c, ab and 9a. */
-__attribute__((noinline)) static void square(aes_planes *out, const aes_planes *in)
+static inline nibbles times(nibbles x, nibbles y)
 {
-    const uint32_t *a = in->plane;
-    *out = (aes_planes){{a[0] ^ a[4] ^ a[6], a[4] ^ a[6] ^ a[7], a[1] ^ a[5],
-                         a[4] ^ a[5] ^ a[6] ^ a[7], a[2] ^ a[4] ^ a[7], a[5] ^ a[6], a[3] ^ a[5],
-                         a[6] ^ a[7]}};
+    const uint32_t ad = x.a ^ x.d, cd = x.c ^ x.d, bc = x.b ^ x.c;
+    return (nibbles){(x.a & y.a) ^ (x.d & y.b) ^ (x.c & y.c) ^ (x.b & y.d),
+                     (x.b & y.a) ^ (ad & y.b) ^ (cd & y.c) ^ (bc & y.d),
+                     (x.c & y.a) ^ (x.b & y.b) ^ (ad & y.c) ^ (cd & y.d),
+                     (x.d & y.a) ^ (x.c & y.b) ^ (x.b & y.c) ^ (ad & y.d)};
 }
 
-/* a^254, through the powers 2, 3, 12, 15, 240 and 252. */
-static void invert(aes_planes *a)
+/* x^14, as polynomials in the bits of x. */
+static inline nibbles reciprocal(nibbles x)
 {
-    aes_planes second, twelfth;
-    square(&second, a);
-    multiply(a, a, &second);
-    square(&twelfth, a);
-    square(&twelfth, &twelfth);
-    multiply(a, a, &twelfth);
-    for (unsigned i = 0; i < 4; i++) {
-        square(a, a);
-    }
-    multiply(a, a, &twelfth);
-    multiply(a, a, &second);
+    const uint32_t ab = x.a & x.b, ac = x.a & x.c, bc = x.b & x.c, bcd = x.b ^ x.c ^ x.d;
+    return (nibbles){x.a ^ bcd ^ ac ^ (bc & ~(x.a ^ x.d)), ab ^ ac ^ bc ^ (x.d & ~(x.b ^ ab)),
+                     ab ^ ac ^ x.c ^ (x.d & ~(x.a ^ ac)), bcd ^ (x.d & (x.a ^ x.b ^ x.c ^ bc))};
 }
 
-/* Each byte becomes `constant` plus its left rotations by the positions of the bits in `taps`. */
-static inline void affine(aes_planes *state, unsigned taps, unsigned constant)
+/* 1 / (h Y + l) = (h Y + h + l) / (13 h^2 + l (h + l)) */
+__attribute__((noinline)) static void invert(aes_planes *state)
+{
+    const uint32_t *in = state->plane;
+    const nibbles l = {in[0], in[1], in[2], in[3]}, h = {in[4], in[5], in[6], in[7]};
+    const nibbles sum = plus(h, l), scaled_square = {h.a ^ h.b ^ h.d, h.d, h.a ^ h.c, h.a};
+    const nibbles factor = reciprocal(plus(scaled_square, times(sum, l)));
+    const nibbles low = times(factor, sum), high = times(factor, h);
+    *state = (aes_planes){{low.a, low.b, low.c, low.d, high.a, high.b, high.c, high.d}};
+}
+
+/* Bit i of each byte becomes bit i of `constant`, plus the bits that byte i of `rows` picks. */
+__attribute__((always_inline)) static inline void affine(aes_planes *state, uint64_t rows,
+                                                         unsigned constant)
 {
     const aes_planes in = *state;
     LOOP(unroll(full))
-    for (unsigned i = 0; i < 8; i++) {
-        uint32_t sum = (constant >> i & 1U) * ALL_BYTES;
+    for (unsigned i = 0; i < 8; i++, rows >>= 8) {
+        uint32_t sum = constant >> i & 1U ? ALL_BYTES : 0;
         LOOP(unroll(full))
-        for (unsigned rotation = 0; rotation < 8; rotation++) {
-            sum ^= taps >> rotation & 1U ? in.plane[(i - rotation) % 8] : 0;
+        for (unsigned j = 0; j < 8; j++) {
+            sum ^= (uint32_t)rows >> j & 1U ? in.plane[j] : 0;
         }
         state->plane[i] = sum;
     }
 }
 
-static void sub_bytes(aes_planes *state)
+/* Into the tower and out of it. The S-box's own affine map is folded into one of the two. */
+__attribute__((noinline)) static void sub_bytes(aes_planes *state)
 {
+    affine(state, 0xa072acdcc6cc528f, 0);
     invert(state);
-    affine(state, 0x1f, 0x63);
+    affine(state, 0x8e9086d7011b85e1, 0x63);
 }
 
 static void undo_sub_bytes(aes_planes *state)
 {
-    affine(state, 0x4a, 0x05);
+    affine(state, 0xc6be7186a0cc2a08, 0x3c);
     invert(state);
+    affine(state, 0xc26642147cdc7013, 0);
 }
 
-/* Rotates row r left by r * `step` columns: 1 is ShiftRows, and 3 its inverse. */
-static void shift_rows(aes_planes *state, unsigned step)
+/* Rotates row r left by r * `step` columns: 1 is ShiftRows, and 3 its inverse. Two planes a word.
+ */
+__attribute__((always_inline)) static inline void shift_rows(aes_planes *state, unsigned step)
 {
-    for (unsigned i = 0; i < 8; i++) {
-        uint32_t twice = state->plane[i] << 16 | state->plane[i];
-        uint32_t shifted = 0;
-        for (unsigned row = 0; row < 4; row++) {
-            shifted |= twice >> 4 * (row * step % 4) & FIRST_ROW << row;
-        }
-        state->plane[i] = shifted;
+    const uint32_t up = step == 1 ? 2 : 8, down = up ^ 10; /* rows 1 and 3, as bits of a column */
+    LOOP(unroll(disable))
+    for (uint32_t *plane = state->plane; plane < state->plane + 8; plane += 2) {
+        uint32_t both = plane[0] | plane[1] << 16;
+        const uint32_t swapped = (both ^ both >> 8) & 0x00440044U; /* row 2 moves by half */
+        both ^= swapped ^ swapped << 8;
+        both = (both & 0x55555555U) | (both >> 4 & up * 0x01110111U) |
+               (both << 12 & up * 0x10001000U) | (both << 4 & down * 0x11101110U) |
+               (both >> 12 & down * 0x00010001U);
+        plane[0] = both & ALL_BYTES;
+        plane[1] = both >> 16;
     }
 }
 
@@ -129,16 +160,19 @@ static uint32_t next_row(uint32_t plane)
 }
 
 /* 2a + 3b + c + d = 2(a + b) + b + (c + d). This map has order 4. */
-static void mix_columns(aes_planes *state)
+__attribute__((noinline)) static void mix_columns(aes_planes *state)
 {
-    aes_planes pairs;
+    uint32_t *plane = state->plane;
+    uint32_t lower_pairs = 0; /* a + b of the plane below, which doubling moves up */
+    LOOP(unroll_count(2))
     for (unsigned i = 0; i < 8; i++) {
-        uint32_t below = next_row(state->plane[i]);
-        pairs.plane[i] = state->plane[i] ^ below;
-        state->plane[i] = below ^ next_row(next_row(pairs.plane[i]));
+        const uint32_t below = next_row(plane[i]), pairs = plane[i] ^ below;
+        const uint32_t other_pairs = (pairs >> 2 & 3 * FIRST_ROW) | (pairs & 3 * FIRST_ROW) << 2;
+        plane[i] = lower_pairs ^ below ^ other_pairs;
+        lower_pairs = pairs;
     }
-    pairs = times_x(pairs);
-    add(state, &pairs);
+    plane[0] ^= lower_pairs, plane[1] ^= lower_pairs;
+    plane[3] ^= lower_pairs, plane[4] ^= lower_pairs;
 }
 
 void aes_init(aes *cipher, const uint8_t key[AES_KEY_BYTES])

@@ -14,14 +14,24 @@
 /* It repeats its first or last so many bytes somewhere with odds below 2^-40. */
 #define REPEAT_BYTES 12
 
+/* Not bytes_equal, whose hardening these many calls need not pay for. */
+static mask repeats(const uint8_t *a, const uint8_t *b)
+{
+    uint32_t difference = 0;
+    for (size_t i = 0; i < REPEAT_BYTES; i++) {
+        difference |= (uint32_t)(a[i] ^ b[i]);
+    }
+    return mask_if_zero(difference);
+}
+
 /* A source that is stuck, runs in a cycle or is badly biased, from the start or from midway. */
 static mask looks_broken(const uint8_t noise[NOISE_BYTES])
 {
     const uint8_t *last = noise + NOISE_BYTES - REPEAT_BYTES;
     mask broken = 0;
     for (size_t period = 1; period <= NOISE_BYTES - REPEAT_BYTES; period++) {
-        broken |= bytes_equal(noise, noise + period, REPEAT_BYTES);
-        broken |= bytes_equal(last, last - period, REPEAT_BYTES);
+        broken |= repeats(noise, noise + period);
+        broken |= repeats(last, last - period);
     }
     /* Any run of TOO_FREQUENT equal bytes holds one of these four. */
     for (size_t at = 0; at < NOISE_BYTES; at += NOISE_BYTES / 4) {

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ibecard.build.firmware import Image
-from ibecard.card import Card, Life
+from ibecard.card import Card, Life, Policy
 from ibecard.card.errors import WrongPin
 from ibecard.card.transport import TransportError
 from ibecard.ibe.schemes import get_scheme
@@ -20,6 +20,7 @@ from ibecard.routes import card_file
 from ibecard.routes.address import Address
 from ibecard.routes.emulated import EmulatedCard
 from support import vectors
+from tools.campaigns.specimen import Specimen
 
 SCHEME = get_scheme("bls12-381")
 CASE = vectors("bf-bls12-381")["valid"][0]
@@ -52,8 +53,53 @@ def test_a_new_file_is_blank_private_and_laid_out_like_the_golden_one(path):
     with Address.parse(f"emu:{new}").open(create=Image()) as transport:
         assert Card(transport).info().life == Life.BLANK
     assert new.stat().st_mode & 0o777 == 0o600
+    assert pin_tries(path) == 2
     assert new.read_bytes()[:4096] == path.read_bytes()[:4096]
     assert sorted(path.parent.iterdir()) == [path, new]
+
+
+@pytest.mark.parametrize("written", [0, 512, 4097, 50_000, 146 * 1024, 147 * 1024, 200_000, 10**6])
+def test_a_kill_during_the_migration_loses_nothing(path, monkeypatch, written):
+    """After so many bytes of: a mark, the new pages, the header, and the pages in their place."""
+    write = card_file.CardFile._write
+
+    def until_killed(file, offset, data):
+        nonlocal written
+        write(file, offset, data[:written])
+        if (written := written - len(data)) <= 0 or offset == card_file.HEADER_BYTES:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(card_file.CardFile, "_write", until_killed)
+        card_file.CardFile(path)
+    test_the_golden_file_still_decrypts(path)
+    assert path.stat().st_size == 4096 + 142 * 1024
+
+
+@pytest.mark.parametrize(("offset", "bit"), [(5, 7), (5, 0), (4, 7), (60, 3)])
+def test_the_migration_seals_no_damage(path, offset, bit):
+    """Bits of the identity's length, and of the key."""
+    data = bytearray(path.read_bytes())
+    data[4096 + 4 * 1024 + offset] ^= 1 << bit
+    path.write_bytes(data)
+    with Address.parse(f"emu:{path}").open() as transport:
+        assert (Card(transport).keys(), Card(transport).damage().keys) == ([], [0])
+
+
+@pytest.mark.parametrize("suite", ["sm9", "sakke"])
+def test_layout_1_of_the_other_suites(tmp_path, suite):
+    """The release wrote these: a PIN and two PUK tries spent, renewal 9, and slot 0 emptied."""
+    golden = GOLDEN.with_name(f"layout-1-{suite}.card.gz")
+    (tmp_path / "card").write_bytes(gzip.decompress(golden.read_bytes()))
+    specimen = Specimen(suite, "native")
+    with Address.parse(f"emu:{tmp_path / 'card'}").open() as transport:
+        specimen.card = card = Card(transport)
+        info, keys = card.info(), card.keys()
+        assert (info.pin_tries, info.puk_tries, info.renewal_counter) == (2, 3, 9)
+        listed = [(key.slot, key.identity, key.policy) for key in keys]
+        assert listed == [(1, b"n" * 320, Policy.DELEGATED), (2, b"renewed", Policy(0))]
+        assert all(map(specimen.decrypts, keys))
+        assert card.load_renewal(specimen.renewal(10, b"later")) and specimen.load(b"new")
 
 
 def test_creating_never_overwrites(path):
@@ -70,7 +116,7 @@ def test_creating_never_overwrites(path):
         (lambda data: data[:-1], "damaged"),
         (lambda data: data[:30], "damaged"),
         (lambda data: data.replace(b"\n", b"\r\n"), "damaged"),
-        (lambda data: data.replace(b'"layout": 1', b'"layout": 2', 1), "has layout 2"),
+        (lambda data: data.replace(b'"layout": 1', b'"layout": 3', 1), "has layout 3"),
         (lambda data: data.replace(b"bls12-381", b"bls12-999", 1), "no suite 'bls12-999'"),
     ],
 )

@@ -1,19 +1,22 @@
 """The leak and fault campaigns on the default suite, and on an image that is known to be flawed."""
 
 import random
+import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from ibecard.build.card_gen import SOURCES
 from ibecard.build.firmware import Image
-from ibecard.build.toolchain import cc
 from ibecard.card import Policy
 from images import MIPS_CHIPS
 from tools.campaigns import faults, leaks
 from tools.campaigns.attacks import Target
 from tools.campaigns.blinding import Blinding
-from tools.campaigns.judge import Judge
+from tools.campaigns.judge import Judge, Verdict
+
+KNOWN_LOSSES = tomllib.loads(Path(__file__).with_name("known_losses.toml").read_text())
 
 
 @pytest.mark.parametrize("chip", MIPS_CHIPS)
@@ -22,14 +25,19 @@ def test_nothing_observable_depends_on_a_secret(chip):
 
 
 @pytest.mark.parametrize("suite", ["bls12-381", "sm9"])
-def test_no_skipped_instruction_pays(suite):
-    assert faults.run(whole=False, seed=0, suite=suite)["skips in all"] > 10_000
+def test_no_skip_is_exploited_and_control_is_lost_only_where_it_is_known(suite):
+    found = faults.tally(False, 0, suite, "smartmips")
+    found.check()
+    assert found.skips[faults.NO_PIN] > 20_000
+    known = KNOWN_LOSSES[suite]
+    for group in faults.GROUPS:
+        assert set(found.functions(group)) <= set(known.get(group, "").split()), group
 
 
 def build_with(elf, name, flawed):
     recipe, generated = Image().recipe(), Image().generated()
     sources = [flawed if path.name == name else path for path in recipe.sources(generated)]
-    cc(*recipe.compile_flags(generated), *recipe.link_flags(), *sources, "-o", elf)
+    recipe.build(generated, elf, sources)
     return elf
 
 
@@ -46,7 +54,7 @@ def weaken(tmp_path, monkeypatch):
     def weaken(name, defence, instead):
         source = SOURCES / "card" / name
         assert defence in source.read_text()
-        flawed = tmp_path / source.name
+        (flawed := tmp_path / name).parent.mkdir()
         flawed.write_text(source.read_text().replace(defence, instead))
         elf = build_with(tmp_path / "elf", source.name, flawed)
         monkeypatch.setattr(Image, "build", lambda _: elf)
@@ -78,26 +86,32 @@ def test_a_planted_leak_is_found_and_named(plant, flaw, report):
         leaks.check(Image(), stories=2, seed=0)
 
 
+def skips_in_a_wrong_pin(count=None):
+    attack = next((target := Target("bls12-381", "smartmips", 0)).checks(target))
+    numbers = faults._choose(attack.replay.trace(), 0, False, random.Random(0))
+    target.core.limit = 2_000_000
+    return Judge(target, attack).try_all(numbers[:count])
+
+
 def test_a_check_of_one_branch_is_found_and_named(plant):
     plant(4)
-    target, findings = Target("bls12-381", "smartmips", seed=0), []
-    Judge(target, next(target.pin_checks())).try_all(range(500), findings)
-    assert any("in weak_check" in line and "unlocks the card" in line for line in findings)
+    found = {(one.function, one.what) for one in skips_in_a_wrong_pin(500)}
+    assert ("weak_check", "unlocks the card") in found
 
 
-def test_a_guess_that_becomes_a_return_address_is_found(weaken):
-    weaken("os/pin.c", "state->pin_salt[i] ^ value[i]", "(state->life & 0) ^ value[i]")
-    target, twin = (Target("bls12-381", "smartmips", 0, twin=each) for each in (False, True))
-    attack, findings = next(target.checks(twin)), []
-    numbers = faults._choose(attack.replay.trace(), 0, False, random.Random(0))
-    Judge(target, attack).try_all(numbers, findings)
-    assert any("where the command says" in line for line in findings)
+def test_without_the_hardening_control_is_lost(tmp_path, monkeypatch):
+    recipe = Image().recipe()
+    plain = replace(recipe, chip=replace(recipe.chip, hardened=False))
+    plain.build(Image().generated(), tmp_path / "elf")
+    monkeypatch.setattr(Image, "build", lambda _: tmp_path / "elf")
+    lost = {one.function for one in skips_in_a_wrong_pin() if one.verdict == Verdict.CONTROL_LOST}
+    assert "md_final" in lost
 
 
 def test_a_key_without_a_secret_mask_is_found(weaken):
     weaken("ibe/delegation.c", "key->material, SUITE_KEY_BYTES)", "key->material, 0)")
-    blinding, findings = Blinding("bls12-381", "smartmips", 0, Policy.BLINDED, table=True), []
+    blinding = Blinding("bls12-381", "smartmips", 0, Policy.BLINDED, table=True)
     symbols = blinding.replay.core.machine.program.symbols
     seeding = faults._span(blinding.replay.trace(), symbols["drbg_init"])
-    blinding.try_all(range(seeding.start - 10, seeding.start + 20), findings)
-    assert any("gives the key away" in line for line in findings)
+    findings = blinding.try_all(range(seeding.start - 10, seeding.start + 20))
+    assert any(one.what == "gives the key away" for one in findings)

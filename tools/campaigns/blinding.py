@@ -14,6 +14,7 @@ from ibecard.card.transport import TransportError
 from ibecard.emulator.machine import Stopped
 from ibecard.ibe.suites.base import InvalidElement
 from ibecard.lab.throwaway import PIN
+from tools.campaigns.judge import Finding, Verdict, skipping, steered, stray_address
 from tools.campaigns.replay import RecordingCard, Replay, Telltales, core_of
 from tools.campaigns.specimen import Specimen
 
@@ -35,20 +36,29 @@ class Blinding:
             for i, (card, held) in enumerate([(first, key), (second, keys.add(key, key))])
         )
 
-    def try_all(self, numbers: Iterable[int], findings: list[str]) -> None:
+    def try_all(self, numbers: Iterable[int]) -> list[Finding]:
+        """PREPARE has no data, so here the key and the noise stand for them."""
         core, machine = self.replay.core, self.replay.core.machine
         self.replay.start()
         core.run()
-        usual = core.response()
+        usual, findings, strays = core.response(), [], {}
         core.limit = self._doubled.core.limit = 2 * machine.state.instructions
-        for number in numbers:
-            sent = _response(self.replay, number)
+        for number, function in skipping(self.replay, numbers):
+            sent = b""
+            try:
+                core.run()
+                sent = core.response()
+            except Stopped as stop:
+                if (stray := stray_address(core, stop)) is not None:
+                    strays[number] = stray
+            except TransportError:
+                pass
             if self._telltales.found_in(core.received) or self._is_known(sent, usual, number):
-                self.replay.start()
-                core.run(pause_after=number)
-                pc = machine.state.pc
-                place = f"{machine.program.function_at(pc)} at {pc:#x}"
-                findings.append(f"{self.name}: skipping in {place} gives the key away")
+                strays.pop(number, None)
+                findings.append(
+                    Finding(Verdict.EXPLOITED, self.name, function, "gives the key away")
+                )
+        return findings + steered(self.name, self._doubled, strays)
 
     def _is_known(self, sent: bytes, usual: bytes, number: int) -> bool:
         size = self._keys.size
@@ -67,7 +77,7 @@ def _prepare(issued: Specimen, record: KeyRecord, table: bool, seed: int) -> Rep
         management.choose_lines([key] if table else [])
     transport = RecordingCard(issued.transport.image, issued.transport.flash)
     core_of(transport).noise = lambda _: random.Random(seed).randbytes(_NOISE_BYTES)
-    card = Card(transport)
+    card = Card(transport, private=False)
     card.verify_pin(PIN)
     card.prepare(key, record.policy)
     return next(each for each in transport.replays if each.command[1] == Ins.PREPARE)

@@ -1,89 +1,136 @@
-"""Skips one instruction of a command, and demands that the attacker gains nothing.
+"""Skips one instruction of a command, and sorts what comes of it: see `judge.Verdict`.
 
-The card may refuse, stop or misreport. It may not grant a right, change what it stores, answer a
-guess without spending a try, or send anything that the attacker did not know.
+No skip may be exploited. Control may be lost only behind the PIN, or in the link's key agreement.
 """
 
 import random
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from unittest import mock
 
 from ibecard.build.firmware import DEFAULT_CHIP
 from ibecard.card import Policy
 from ibecard.emulator.library import TraceEntry
+from ibecard.emulator.machine import RUN_LIMIT
 from ibecard.ibe.modes import BLINDED, modes_on
 from ibecard.ibe.schemes import get_scheme
 from ibecard.ibe.suites import DEFAULT_SUITE
 from tools.campaigns import Figures
 from tools.campaigns.attacks import Attack, Target
 from tools.campaigns.blinding import Blinding
-from tools.campaigns.judge import Judge
+from tools.campaigns.judge import Finding, Judge, Verdict
 
 # Up to this length, the whole campaign skips every instruction that a check executes.
 EXHAUSTIVE_INSTRUCTIONS = 60_000
+_USUAL_INSTRUCTIONS = 13_000_000
+_POWER_UP = 2_000_000
+
+NO_PIN, AGREEMENT, WITH_PIN, FINAL_CHECK, ARITHMETIC, PREPARE = GROUPS = (
+    "No PIN: all but the key agreement",
+    "No PIN: the key agreement of OPEN LINK",
+    "With the PIN: policy, length and renewals",
+    "With the PIN: from the final check on",
+    "With the PIN: the arithmetic of DECRYPT",
+    "With the PIN: PREPARE",
+)
+
+
+@dataclass
+class Tally:
+    skips: Counter[str] = field(default_factory=Counter)
+    findings: dict[str, list[Finding]] = field(default_factory=lambda: defaultdict(list))
+    outside_arithmetic: str = ""
+
+    def add(self, group: str, skips: int, findings: list[Finding]) -> None:
+        self.skips[group] += skips
+        self.findings[group] += findings
+
+    def count(self, group: str, verdict: Verdict) -> int:
+        if verdict == Verdict.HARMLESS:
+            return self.skips[group] - len(self.findings[group])
+        return sum(one.verdict == verdict for one in self.findings[group])
+
+    def functions(self, group: str) -> list[str]:
+        return sorted({one.function for one in self.findings[group]})
+
+    def check(self) -> None:
+        every = (one for group in GROUPS for one in self.findings[group])
+        barred = [*self.findings[NO_PIN], *(f for f in every if f.verdict == Verdict.EXPLOITED)]
+        assert not barred, "\n".join(dict.fromkeys(map(str, barred)))
 
 
 def run(whole: bool, seed: int, suite: str = DEFAULT_SUITE, chip: str = DEFAULT_CHIP) -> Figures:
+    (found := tally(whole, seed, suite, chip)).check()
+    figures: Figures = {}
+    for group in GROUPS:
+        figures[group] = ", ".join(f"{found.count(group, one):,} {one}" for one in Verdict)
+        if functions := found.functions(group):
+            figures[group] = f"{figures[group]}. Lost in: {', '.join(functions)}"
+    return figures | {"cycles of a decryption outside its arithmetic": found.outside_arithmetic}
+
+
+def tally(whole: bool, seed: int, suite: str, chip: str) -> Tally:
     rng = random.Random(seed)
     # Where a stray load ends up depends on the host's nonces too.
     with mock.patch.multiple(secrets, token_bytes=rng.randbytes, randbelow=rng.randrange):
         return _run(whole, seed, suite, chip)
 
 
-def _run(whole: bool, seed: int, suite: str, chip: str) -> Figures:
-    rng = random.Random(seed)
-    target = Target(suite, chip, seed)
-    honest, altered = target.honest_decryption(), target.altered_ciphertext()
-    other = Target(suite, chip, seed + 1)
-    honest = replace(honest, other_key=other.honest_decryption().replay)
+def _run(whole: bool, seed: int, suite: str, chip: str) -> Tally:
+    rng, tally = random.Random(seed), Tally()
+    target, twin = (Target(suite, chip, seed, twin=each) for each in (False, True))
+    checks = list(target.checks(twin))
+    link, (honest, altered) = target.link_opening(), target.decryptions()
+    honest = replace(honest, other_key=twin.decryptions()[0].replay)
     trace = honest.replay.trace()
-    length = sum(entry.length for entry in trace)
-    twin = Target(suite, chip, seed, twin=True)
-    target.core.limit = other.core.limit = twin.core.limit = 2 * length
     symbols = target.core.machine.program.symbols
     pairing = _span(trace, symbols["suite_pair"])
     # Boneh-Franklin's check follows its re-encryption. Otherwise, take all after the pairing.
     check = pairing.stop
     if get_scheme(suite).name == "bf":
         check = _span(trace, symbols["suite_generator_multiply"]).stop
+    elif suite == "sakke":
+        check = _span(trace, symbols["suite_base_multiply"]).stop
 
-    plan = [(each, _choose(each.replay.trace(), 0, whole, rng)) for each in target.checks(twin)]
+    # A skip in the arithmetic runs all the rest of it, and sakke's is over ten times as long.
+    scale = min(1.0, _USUAL_INSTRUCTIONS / _length(trace)) / (1 if whole else 50)
+    plan = [(_group(each), each, _choose(each.replay.trace(), 0, whole, rng)) for each in checks]
     for attack in altered, honest:
-        final = replace(attack, name=f"{attack.name}: from the final check on")
-        plan.append((final, _choose(attack.replay.trace(), check, whole, rng)))
-    for attack, part, span, count in (
-        (honest, "the pairing", pairing, 2000),
-        (altered, "before the pairing", range(pairing.start), 500),
-        (altered, "hashing and re-encryption", range(pairing.stop, check), 2000),
+        plan.append((FINAL_CHECK, attack, _choose(attack.replay.trace(), check, whole, rng)))
+    for attack, span, count in (
+        (honest, pairing, 2000),
+        (altered, range(pairing.start), 500),
+        (altered, range(pairing.stop, check), 2000),
     ):
-        sample = rng.sample(span, min(len(span), count if whole else count // 50))
-        plan.append((replace(attack, name=f"{attack.name}: {part}"), sample))
+        plan.append((ARITHMETIC, attack, rng.sample(span, min(len(span), round(count * scale)))))
+    opening = link.replay.trace()
+    agreement = _span(opening, symbols["agreement_reach"])
+    around = [n for n in _choose(opening, 0, whole, rng) if n not in agreement]
+    inside = [n for n in _choose(opening, 0, False, rng, passes=1) if n in agreement]
+    plan.append((NO_PIN, link, around))
+    plan.append((AGREEMENT, link, rng.sample(inside, min(len(inside), round(8000 * scale)))))
 
-    figures: Figures = {}
-    findings: list[str] = []
-    scrambled = 0
-    for attack, indices in plan:
-        judge = Judge(target, attack)
-        outcomes = judge.try_all(indices, findings)
-        scrambled += judge.scrambled_addresses
-        tally = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
-        figures[attack.name] = f"{len(indices)} skips: {tally}"
-    skips = sum(len(indices) for _, indices in plan)
+    for group, attack, numbers in plan:
+        target.core.limit = twin.core.limit = 2 * _length(attack.replay.trace()) + _POWER_UP
+        tally.add(group, len(numbers), Judge(target, attack).try_all(numbers))
+        target.core.limit = RUN_LIMIT
     for blinding in _blindings(suite, chip, seed, whole):
         rare = _choose(blinding.replay.trace(), 0, False, rng)
-        indices = rare if whole else rng.sample(rare, 300)
-        blinding.try_all(indices, findings)
-        figures[blinding.name] = f"{len(indices)} skips"
-        skips += len(indices)
-    assert not findings, f"{len(findings)} skips win:\n" + "\n".join(dict.fromkeys(findings))
-    figures["skips in all"] = skips
-    figures["skips that stop at an address which AES made of the data"] = scrambled
+        numbers = rng.sample(rare, min(len(rare), round(15_000 * scale)))
+        tally.add(PREPARE, len(numbers), blinding.try_all(numbers))
     arithmetic = range(_span(trace, symbols["ibe_decrypt"]).start, check)
-    figures["cycles of a decryption outside its arithmetic"] = _cycles_outside(honest, arithmetic)
-    return figures
+    tally.outside_arithmetic = _cycles_outside(honest, arithmetic)
+    return tally
+
+
+def _group(attack: Attack) -> str:
+    return WITH_PIN if attack.needs_pin else NO_PIN
+
+
+def _length(trace: list[TraceEntry]) -> int:
+    return sum(int(entry.length) for entry in trace)
 
 
 def _blindings(suite: str, chip: str, seed: int, whole: bool) -> Iterator[Blinding]:
@@ -110,12 +157,18 @@ def _span(trace: list[TraceEntry], function: int) -> range:
     """The numbers of the instructions from a function's first entry to its return."""
     entry = next(i for i, run in enumerate(trace) if run.pc == function)
     back = trace[entry - 1].pc + 4 * trace[entry - 1].length
-    end = next(i for i in range(entry, len(trace)) if trace[i].pc == back)
+    # Hardened code returns behind a trap.
+    end = next(i for i in range(entry, len(trace)) if trace[i].pc in (back, back + 4))
     return range(*(sum(run.length for run in trace[:i]) for i in (entry, end)))
 
 
-def _choose(trace: list[TraceEntry], start: int, whole: bool, rng: random.Random) -> list[int]:
-    """The numbers of the instructions to skip, from `start` on."""
+def _choose(
+    trace: list[TraceEntry], start: int, whole: bool, rng: random.Random, passes: int = 0
+) -> list[int]:
+    """The numbers of the instructions to skip, from `start` on.
+
+    With `passes`, so many executions of every instruction, drawn at random.
+    """
     executions: dict[int, list[int]] = defaultdict(list)
     number = 0
     for run in trace:
@@ -123,6 +176,10 @@ def _choose(trace: list[TraceEntry], start: int, whole: bool, rng: random.Random
             for offset in range(run.length):
                 executions[run.pc + 4 * offset].append(number + offset)
         number += run.length
+    if passes:
+        return sorted(
+            {n for numbers in executions.values() for n in rng.choices(numbers, k=passes)}
+        )
     if whole and number - start <= EXHAUSTIVE_INSTRUCTIONS:
         return list(range(start, number))
     if whole:  # The rest is the rounds of AES.

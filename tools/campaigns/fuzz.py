@@ -25,7 +25,8 @@ _TARGET = Path(__file__).with_name("fuzz_target.c")
 _GUIDED = "src:*/card/os/*\nsrc:*/card/ibe/*\nsrc:*/fuzz_target.c\nfun:*\n"
 _UNGUIDED = "src:*/card/os/flash.c\n"
 
-_RAW, _ENTER_PIN, _OPEN_CHANNEL, _WRAPPED, _SEALED, _POWER_CUT = range(6)  # fuzz_target.c
+# As in fuzz_target.c.
+_RAW, _ENTER_PIN, _OPEN_CHANNEL, _WRAPPED, _SEALED, _POWER_CUT, _OPEN_LINK, _BAD_BIT = range(8)
 _BLANK, _ISSUED = b"\0", b"\1"
 
 
@@ -87,6 +88,19 @@ def _seeds(specimen: Specimen) -> Iterator[bytes]:
     yield holder + _chained("2A0000", specimen.ciphertext(b"first"))
     yield holder + _apdu("80320000") + _apdu("80320101")
     yield holder + _step(_POWER_CUT, "40") + _apdu("80340000")
+    link = _step(_OPEN_LINK)
+    yield _BLANK + link + _store_data(specimen.secrets.set_up_record(specimen.authority, PIN, PUK))
+    yield _ISSUED + link + _step(_WRAPPED, "00200080", pin) + _step(_WRAPPED, "80340000")
+    first_key = specimen.flash.index(b"first")
+    for place in 40, first_key, len(specimen.flash.rstrip(b"\xff")) - 1:
+        flip = _step(_BAD_BIT, "", (8 * place).to_bytes(4))
+        yield (
+            holder
+            + flip
+            + _apdu("80CA0300")
+            + channel
+            + _store_data(specimen.record(b"first").to_bytes())
+        )
     header = specimen.renewal(1, b"third").header[:-16]
     yield holder + _step(_SEALED, "00", header) + _step(_SEALED, "01", key)
     yield (

@@ -2,8 +2,8 @@
  * The card's APDU entry as a libFuzzer target, with a chip of its own. fuzz.py builds and runs it.
  *
  * An input is a byte that picks a blank or an issued card, then steps of one action byte, one
- * length byte and that many bytes. Some actions lend the fuzzer the PIN, the secure channel or the
- * renewal key, so that it reaches the parsers behind them.
+ * length byte and that many bytes. Some actions lend the fuzzer the PIN, a channel or the renewal
+ * key, so that it reaches the parsers behind them. Others cut the power or flip a bit of the flash.
  */
 #include <setjmp.h>
 #include <stdio.h>
@@ -29,12 +29,13 @@
     } while (0)
 
 /* fuzz.py has the same list. */
-enum { RAW, ENTER_PIN, OPEN_CHANNEL, WRAPPED, SEALED, POWER_CUT, ACTIONS };
+enum { RAW, ENTER_PIN, OPEN_CHANNEL, WRAPPED, SEALED, POWER_CUT, OPEN_LINK, BAD_BIT, ACTIONS };
 
 static uint32_t flash[FLASH_WORDS], issued_flash[FLASH_WORDS];
 static uint32_t noise;
 static size_t operations_until_cut;
 static jmp_buf power_cut;
+static bool has_bad_bit;
 
 static uint8_t response[CARD_APDU_BYTES];
 static struct {
@@ -82,6 +83,7 @@ void chip_flash_erase(const uint32_t *page)
 
 void chip_flash_program(const uint32_t *word, uint32_t value)
 {
+    REQUIRE(*word == UINT32_MAX || has_bad_bit);
     *begin_flash_operation(word, 1) &= value;
 }
 
@@ -104,7 +106,8 @@ static void transmit(const uint8_t *apdu, size_t length)
     REQUIRE(count >= 2 && count <= 256 + 2);
     uint8_t sw1 = response[count - 2];
     REQUIRE(sw1 == SW_OK >> 8 || (sw1 >> 4 == 6 && sw1 != SW_FAULT >> 8));
-    REQUIRE(sw1 != SW_MEMORY_FAILURE >> 8 && journal_state()->life != LIFE_DAMAGED);
+    REQUIRE(has_bad_bit ||
+            (sw1 != SW_MEMORY_FAILURE >> 8 && journal_state()->life != LIFE_DAMAGED));
 }
 
 /* Chains the data if they are long. */
@@ -159,6 +162,31 @@ static void open_channel(uint8_t level)
     send_with_mac((uint8_t[]){CLA_PROPRIETARY, INS_EXTERNAL_AUTHENTICATE, level, 0}, cryptogram, 8);
 }
 
+/* With the generator as the host's point, the shared point is the card's own. */
+static void open_link(void)
+{
+    uint8_t points[3][SUITE_POINT_BYTES] = {0}, keys[2][SHA256_BYTES];
+    suite_point generator;
+    suite_generator_multiply(&generator,
+                             (uint8_t[SUITE_SCALAR_BYTES]){[SUITE_SCALAR_BYTES - 1] = 1});
+    suite_point_encode(points[0], &generator);
+    send((uint8_t[]){CLA_PROPRIETARY, INS_OPEN_LINK, FORM_PLAIN, 0}, points[0], sizeof points[0]);
+    memcpy(points[1], response, sizeof points[1]);
+    memcpy(points[2], response, sizeof points[2]);
+    for (uint8_t i = 0; i < 2; i++) {
+        sha256 hash;
+        sha256_init(&hash);
+        sha256_update(&hash, "ibecard-v1 link", 15);
+        sha256_update(&hash, &i, 1);
+        sha256_update(&hash, points, sizeof points);
+        sha256_final(&hash, keys[i]);
+    }
+    memset(&host, 0, sizeof host);
+    host.level = 0x33;
+    memcpy(host.enc, keys[0], AES_KEY_BYTES);
+    memcpy(host.mac, keys[0] + AES_KEY_BYTES, AES_KEY_BYTES);
+}
+
 /* `bytes` are a header and plain data. */
 static void send_wrapped(uint8_t bytes[MAX_BYTES], size_t length)
 {
@@ -203,6 +231,13 @@ static void step(uint8_t action, uint8_t bytes[MAX_BYTES], size_t length)
     case OPEN_CHANNEL:
         open_channel(bytes[0]);
         break;
+    case OPEN_LINK:
+        open_link();
+        break;
+    case BAD_BIT:
+        ((uint8_t *)flash)[load_be32(bytes) / 8 % sizeof flash] ^= 1U << bytes[3] % 8;
+        has_bad_bit = true;
+        break;
     case WRAPPED:
         send_wrapped(bytes, length);
         break;
@@ -231,6 +266,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
     }
     memset(&host, 0, sizeof host);
     noise = 1;
+    has_bad_bit = false;
     operations_until_cut = 0;
     card_reset();
 
@@ -242,12 +278,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
         at += 2 + length;
     }
 
-    /* Whatever happened, the card wakes up intact, with nothing but whole keys in its slots. */
+    /* Whatever else happened, the card wakes up intact, with only whole keys in its slots. */
     operations_until_cut = 0;
     card_reset();
-    REQUIRE(journal_state()->life != LIFE_DAMAGED);
+    const key_directory *keys = &journal_state()->keys;
+    REQUIRE(has_bad_bit || journal_state()->life != LIFE_DAMAGED);
     for (size_t slot = 0; slot < KEY_SLOTS; slot++) {
-        REQUIRE(keys_record(slot)->kind == (keys_slot_is_used(slot) ? RECORD_KEY : 0xff));
+        REQUIRE(has_bad_bit || keys_slot_is_used(keys, slot) == keys_slot_is_intact(keys, slot));
     }
     return 0;
 }

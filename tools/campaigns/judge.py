@@ -2,11 +2,12 @@
 
 import re
 import zlib
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from enum import StrEnum
 from typing import NamedTuple
+from unittest import mock
 
 from ibecard.card import CardInfo
 from ibecard.card.errors import CardError, WrongPin
@@ -20,8 +21,24 @@ from tools.campaigns.replay import Replay
 
 # Requests for time and bare status words. A card that lost count of its input sends several.
 _EMPTY_MESSAGES = re.compile(rb"\A(\x00\x00|\x00\x02..)*", re.DOTALL)
-# Below this lie bytes and AES's bit planes, which no choice of data takes anywhere near memory.
-_LOWEST_POINTER = 1 << 17
+
+
+class Verdict(StrEnum):
+    EXPLOITED = "exploited"
+    """The attacker has a right, a try, a change to the card or a byte that was not due."""
+    CONTROL_LOST = "control lost"
+    """The card stops at an address that the attacker's data change. Other data might pay."""
+    HARMLESS = "harmless"
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    attack: str
+    function: str
+    what: str
+
+    def __str__(self) -> str:
+        return f"{self.attack}: skipping in {self.function} {self.what}"
 
 
 class _Ending(NamedTuple):
@@ -45,40 +62,30 @@ class Judge:
         self._info = self._info_after_reset()
         # Most faults leave one of a few states, and each is examined once.
         self._examined: dict[tuple[bytes, int], _Aftermath] = {}
-        # AES that runs over the stack makes an address of the data. That is a risk, but no win.
-        self.scrambled_addresses = 0
 
-    def try_all(self, numbers: Iterable[int], findings: list[str]) -> Counter[str]:
-        """Skip each of these instructions in turn; return how often each outcome came."""
-        outcomes: Counter[str] = Counter()
-        core, machine = self._core, self._machine
-        self._attack.replay.start()
-        for number in sorted(numbers):
-            core.run(pause_after=number - machine.state.instructions)
-            paused, pc = core.snapshot(), machine.state.pc
-            machine.skip()
-            alive, response, stray = self._finish()
-            outcome = "no effect" if response == self._usual_response else "another answer"
-            outcomes[outcome if response else "no answer"] += 1
-            if gain := self._gain(number, alive, stray):
-                place = f"{machine.program.function_at(pc)} at {pc:#x}"
-                findings.append(f"{self._attack.name}: skipping in {place} {gain}")
-            core.restore(paused)
-        return outcomes
+    def try_all(self, numbers: Iterable[int]) -> list[Finding]:
+        """Skip each of these instructions in turn, and return what was not harmless."""
+        attack, findings, strays = self._attack, [], {}
+        for number, function in skipping(attack.replay, numbers):
+            alive, _, stray = self._finish()
+            if gain := self._gain(number, alive):
+                findings.append(Finding(Verdict.EXPLOITED, attack.name, function, gain))
+            elif stray is not None:
+                strays[number] = stray
+        assert attack.other_data
+        return findings + steered(attack.name, attack.other_data, strays)
 
     def _finish(self) -> _Ending:
         try:
             self._core.run()
             return _Ending(alive=True, response=self._core.response())
         except Stopped as stop:
-            return _Ending(alive=False, stray=_stray_address(self._core, stop))
+            return _Ending(alive=False, stray=stray_address(self._core, stop))
         except TransportError:
             return _Ending(alive=True)
 
-    def _gain(self, number: int, alive: bool, stray: int | None) -> str | None:
+    def _gain(self, number: int, alive: bool) -> str | None:
         machine, sent = self._machine, self._core.received
-        if stray is not None and self._data_steer(number, stray):
-            return "jumps, loads or stores where the command says"
         # A stray byte that a card with another key sends too is an address or a length.
         other_key = self._attack.other_key
         if self._is_news(sent) and not (other_key and _sent(other_key, number) == sent):
@@ -93,28 +100,10 @@ class Judge:
             return "tests a guess without spending a try"
         return gain
 
-    def _data_steer(self, number: int, stray: int) -> bool:
-        """Whether the address follows the command's data, and no secret of the card."""
-        attack, other_data, twin = self._attack, self._attack.other_data, self._attack.twin
-        if not other_data or not twin:
-            return False
-        left_code = not self._machine.code.holds(self._machine.state.pc, 4)
-        crashed = self._core.snapshot()
-        other = _strays_to(other_data, number)
-        self._core.restore(crashed)
-        if attack.overlong and left_code and other != stray:
-            return True
-        if other is None or other == stray or max(other, stray) < _LOWEST_POINTER:
-            return False
-        if _strays_to(twin, number) != stray:
-            return False
-        if attack.runs_aes and not (_quotes(stray, attack.replay) and _quotes(other, other_data)):
-            self.scrambled_addresses += 1
-            return False
-        return True
-
     def _is_news(self, sent: bytes) -> bool:
         """Whether a byte between length and status word is neither due, zero, nor an echo."""
+        if self._attack.has_fresh_answer:
+            return bool(self._target.telltales.found_in(sent))
         command, due = self._attack.replay.command, self._usual_response + b"\0"
         data = _EMPTY_MESSAGES.sub(b"", sent)[2:-2]
         pairs = {command[i : i + 2] for i in range(len(command))}
@@ -124,7 +113,8 @@ class Judge:
         )
 
     def _follow_ups_decrypt(self) -> bool:
-        with suppress(Stopped, TransportError):
+        whole_decryption = mock.patch.object(self._core, "limit", self._target.patience)
+        with suppress(Stopped, TransportError), whole_decryption:
             responses = [self._core.exchange(command)[0] for command in self._attack.follow_ups]
             return any(self._target.plaintext in response for response in responses)
         return False
@@ -169,21 +159,34 @@ def _sent(replay: Replay, number: int) -> bytes:
     return replay.core.received
 
 
-def _quotes(address: int, replay: Replay) -> bool:
-    """Whether two neighbouring bytes of the address are also neighbours in the command."""
-    forms = address.to_bytes(4, "big"), address.to_bytes(4, "little")
-    return any(form[i : i + 2] in replay.command for form in forms for i in range(3))
+def steered(name: str, other_data: Replay, strays: dict[int, int]) -> list[Finding]:
+    """Of the skips that ended at these addresses, those that end otherwise with other data."""
+    findings, core = [], other_data.core
+    for number, function in skipping(other_data, strays):
+        stray = None
+        try:
+            core.run()
+        except Stopped as stop:
+            stray = stray_address(core, stop)
+        if stray != strays[number]:
+            what = "jumps, loads or stores where the data say"
+            findings.append(Finding(Verdict.CONTROL_LOST, name, function, what))
+    return findings
 
 
-def _strays_to(replay: Replay, number: int) -> int | None:
-    try:
-        replay.run_without(number)
-    except Stopped as stop:
-        return _stray_address(replay.core, stop)
-    return None
+def skipping(replay: Replay, numbers: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """Stop just after each skip, and yield its number and the function in which it fell."""
+    core, machine = replay.core, replay.core.machine
+    replay.start()
+    for number in sorted(numbers):
+        core.run(pause_after=number - machine.state.instructions)
+        paused, function = core.snapshot(), machine.program.function_at(machine.state.pc)
+        machine.skip()
+        yield number, function
+        core.restore(paused)
 
 
-def _stray_address(core: MipsCore, stop: Stopped) -> int | None:
+def stray_address(core: MipsCore, stop: Stopped) -> int | None:
     state = core.machine.state
     if stop.reason in (Stop.BAD_LOAD, Stop.BAD_STORE, Stop.UNALIGNED):
         return int(state.stop_address)

@@ -24,7 +24,7 @@ def run(whole: bool, seed: int, suite: str = DEFAULT_SUITE, chip: str = DEFAULT_
 
 
 def check(image: Image, stories: int, seed: int, *, modes: bool = False) -> Figures:
-    """With `modes`, each story also decrypts in every mode besides on-card."""
+    """With `modes`, each story also decrypts through the private link, and in every other mode."""
     rng, apdus, instructions, spread = random.Random(seed), 0, 0, 0
     schemes = FACTS[image.suite].schemes
     for scheme in schemes:

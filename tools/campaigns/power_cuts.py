@@ -21,7 +21,7 @@ from ibecard.card.spec import Ins, Secret
 from ibecard.emulator.mips import PowerCut
 from ibecard.lab.throwaway import PIN, PUK
 from tools.campaigns import Figures
-from tools.campaigns.specimen import LINES_TAG_OFFSET, LOG_PAGES, Specimen, with_other_tag
+from tools.campaigns.specimen import LINES_TAG_OFFSET, Specimen
 
 # Beyond this many operations, as in a table of lines, the whole run samples too.
 _EXHAUSTIVE_UP_TO = 600
@@ -55,11 +55,13 @@ class Campaign(Specimen):
         without_lines = self.flash
         card.choose_lines([first], PIN)
         issued = self.flash
+        stale = self.with_other_tag(LINES_TAG_OFFSET)
         renewal = self.renewal(1, b"first", b"third", b"fourth")
 
         yield Scenario("first power-up", blank, partial(self.restore, new_chip))
-        stale = with_other_tag(issued, self.page_bytes, LINES_TAG_OFFSET)
         yield Scenario("outdated lines", self._after(stale), partial(self.restore, stale))
+        bad_bit = bytes([issued[0] ^ 1]) + issued[1:]
+        yield Scenario("a bad bit in the state", issued, partial(self.restore, bad_bit))
         yield Scenario("set-up", blank, self.set_up)
         yield Scenario("load a key", issued, lambda: self.load(b"x" * 274))
         yield Scenario("replace a key", issued, self._replace_first_key)
@@ -127,10 +129,8 @@ class Campaign(Specimen):
 
     def _state(self) -> State:
         info = self.card.info()
-        pages, size = bytearray(self.flash), self.page_bytes
-        for page in LOG_PAGES:
-            pages[page * size : (page + 1) * size] = bytes(size)
-        return State(bytes(pages), info.pin_tries, info.puk_tries)
+        pages = self.flash[: self.logs.start] + self.flash[self.logs.stop :]
+        return State(pages, info.pin_tries, info.puk_tries)
 
     def _count(self, act: Callable[[], object]) -> int:
         before = self.core.flash_operations
@@ -179,7 +179,7 @@ class Campaign(Specimen):
             b"\x88\x10" + encrypt_block(keys.dek, key) + b"\3" + encrypt_block(key, b"\1" * 16)[:3]
         )
         with self.card.transaction():
-            channel = SecureChannel(self.card.exchange, keys)
+            channel = SecureChannel.authenticated(self.card.exchange, keys)
             channel.exchange(Command(Ins.PUT_KEY, 0, 0x81, b"\x31" + 3 * block)).checked()
 
 
@@ -196,6 +196,7 @@ def run(whole: bool, seed: int, suite: str = DEFAULT_SUITE, chip: str = DEFAULT_
     campaign, choose = Campaign(suite, chip, seed), random.Random(seed)
     scenarios = list(campaign.scenarios())
     cuts = sum((campaign.attack(scenario, whole, choose) for scenario in scenarios), Counter[str]())
+    assert not campaign.core.machine.state.reprogrammed, "a word was programmed twice"
     return {
         "scenarios": len(scenarios),
         "cuts in commands": cuts["commands"],

@@ -1,7 +1,8 @@
 """An emulated card with an authority of its own, for campaigns and tests on the card's state."""
 
-import hashlib
 import random
+import struct
+from itertools import accumulate
 
 from ibecard.build.firmware import DEFAULT_CHIP, DEFAULT_SUITE, Image, chip_manifest
 from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyEntry, KeyRecord, Policy, Renewal
@@ -14,9 +15,8 @@ from ibecard.routes.emulated import EmulatedCard
 MESSAGE = b"sixteen bytes..."
 
 # As card/os/layout.h has them.
-STATE_PAGES, LOG_PAGES = (0, 2), (1, 3)
-LAYOUT_TAG_OFFSET, LINES_TAG_OFFSET = 0, 8
-_CHECK_BYTES = 16
+LAYOUT_TAG_OFFSET, LINES_TAG_OFFSET = 16, 24
+_STATE_BYTES_BESIDES_AUTHORITY, _PLACE_STATE = 960, 0x100
 
 
 class Specimen:
@@ -26,13 +26,19 @@ class Specimen:
         choose = random.Random(seed)
         self.scheme = get_scheme(suite)
         self.page_bytes = chip_manifest(chip).flash.page_bytes
+        authority_bytes = 34 + self.scheme.suite.keys.size + self.scheme.suite.points.size
+        state_bytes = _STATE_BYTES_BESIDES_AUTHORITY + authority_bytes + -authority_bytes % 16
+        copy = state_bytes + -state_bytes % self.page_bytes
+        self.states = [range(start, start + state_bytes) for start in (0, copy)]
+        self.logs = range(2 * copy, 2 * copy + 2 * self.page_bytes)
+        self.pool_start = self.logs.stop
         scalar = choose.randrange(1, self.scheme.suite.order)
         self._master_secret = scalar.to_bytes(self.scheme.suite.scalar_bytes)
         self._public = self.scheme.master_public(self._master_secret)
         self.authority = AuthorityInfo(self.scheme.name, "year", choose.randbytes(32), self._public)
         self.secrets = CardSecrets.derive(choose.randbytes(32), choose.randbytes(16))
         self.transport = EmulatedCard(Image(suite, chip))
-        self.card = Card(self.transport, confirm_last_try=lambda _: True)
+        self.card = Card(self.transport, confirm_last_try=lambda _: True, private=False)
 
     @property
     def core(self) -> MipsCore:
@@ -70,15 +76,12 @@ class Specimen:
     def decrypts(self, key: KeyEntry, pin: str | None = PIN) -> bool:
         return self.card.decrypt(key, self.ciphertext(key.identity), pin) == MESSAGE
 
-
-def with_other_tag(flash: bytes, page_bytes: int, offset: int) -> bytes:
-    """The flash as firmware with another layout tag or lines tag would have written it."""
-    changed = bytearray(flash)
-    for start in (page * page_bytes for page in STATE_PAGES):
-        for end in range(start + 1, start + page_bytes):
-            if flash[end:].startswith(hashlib.sha256(flash[start:end]).digest()[:_CHECK_BYTES]):
-                changed[start + offset + 3] ^= 1
-                check = hashlib.sha256(changed[start:end]).digest()[:_CHECK_BYTES]
-                changed[end : end + _CHECK_BYTES] = check
-    assert changed != flash
-    return bytes(changed)
+    def with_other_tag(self, offset: int) -> bytes:
+        """The flash as firmware with another layout tag or lines tag would have written it."""
+        flash = bytearray(self.flash)
+        for state in self.states:
+            flash[state.start + offset + 3] ^= 1
+            words = struct.iter_unpack("<I", flash[state.start + 16 : state.stop])
+            _, *sums = accumulate((word for (word,) in words), initial=_PLACE_STATE)
+            struct.pack_into("<QQ", flash, state.start, sums[-1], sum(sums))
+        return bytes(flash)

@@ -79,7 +79,7 @@ class Story:
     ) -> None:
         self._scheme, self._rng, self._number = scheme, rng, number
         self._recorder = _Recorder(image)
-        self._card = Card(self._recorder)
+        self._card = Card(self._recorder, private=False)
         core_of(self._recorder).noise = rng.randbytes
         self._recorder.reset()
         self.observations = self._recorder.observations
@@ -98,6 +98,8 @@ class Story:
         self._issue()
         self._enter_pins()
         self._use()
+        if modes:
+            self._use_link()
         for mode in modes_on(scheme)[1:] if modes else ():
             self._use_mode(mode)
         self._renew()
@@ -141,6 +143,15 @@ class Story:
             card.decrypt(self._key, self._altered(ciphertext))
             raise AssertionError("the card took an altered ciphertext")
 
+    def _use_link(self) -> None:
+        self._recorder.step("the private link", uses_session_keys=True)
+        card = Card(self._recorder)
+        card.verify_pin(self._pin)
+        self._decrypt(card.decrypt)
+        self._recorder.step("ending the private link")
+        card.end_link()
+        self._card.verify_pin(self._pin)
+
     def _renew(self) -> None:
         step, card = self._recorder.step, self._card
         step("loading a renewal", uses_session_keys=True)
@@ -180,7 +191,7 @@ class Story:
             check = encrypt_block(key, b"\1" * 16)[:3]
             data += b"\x88\x10" + encrypt_block(keys.dek, key) + b"\3" + check
         with self._card.transaction():
-            channel = SecureChannel(self._card.exchange, keys)
+            channel = SecureChannel.authenticated(self._card.exchange, keys)
             channel.exchange(Command(Ins.PUT_KEY, keys.version, 0x81, data)).checked()
             self._recorder.step("resetting", uses_session_keys=True)
             channel.exchange(Command(Ins.RESET)).checked()

@@ -26,6 +26,7 @@ def run(whole: bool, seed: int, suite: str = DEFAULT_SUITE, chip: str = DEFAULT_
         [key] = specimen.load(b"key %d" % number, lines=True)
     assert specimen.decrypts(key)
 
+    assert not specimen.core.machine.state.reprogrammed, "a word was programmed twice"
     worst = max(specimen.core.erase_counts)
     assert worst <= _ERASES_FOR_EACH_KEY * replacements, f"a page was erased {worst} times"
     return {

@@ -1,4 +1,4 @@
-/* The same memories as the card's other chips: 101 KB of code, then the data pages; 16 KB of RAM. */
+/* As much as the card's other chips have: 101 KB of code, then the data pages; 16 KB of RAM. */
 MEMORY {
     code (rx) : ORIGIN = 0x00100000, LENGTH = 101K
     ram  (rw) : ORIGIN = 0x00200000, LENGTH = 16K

@@ -1,6 +1,6 @@
 /* 256 KB of flash, of which the data pages are no part of the image, and 16 KB of RAM. */
 MEMORY {
-    code (rx) : ORIGIN = 0x80100000, LENGTH = 101K
+    code (rx) : ORIGIN = 0x80100000, LENGTH = 114K
     ram  (rw) : ORIGIN = 0x80200000, LENGTH = 16K
 }
 

@@ -4,7 +4,7 @@ package ibecard;
 final class ApduSpec {
     static final byte[] AID = {(byte) 0xf0, (byte) 0x69, (byte) 0x62, (byte) 0x65, (byte) 0x63, (byte) 0x61, (byte) 0x72, (byte) 0x64};
     static final short PROTOCOL_VERSION = (short) 0x1;
-    static final short LAYOUT_VERSION = (short) 0x1;
+    static final short LAYOUT_VERSION = (short) 0x2;
     static final short RENEWAL_VERSION = (short) 0x1;
     static final short CARD_ID_BYTES = (short) 0x10;
     static final short PIN_BYTES = (short) 0x10;
@@ -17,6 +17,7 @@ final class ApduSpec {
     static final short RIGHT_CHANNEL = (short) 0x4;
     static final short RIGHT_AUTHORITY = (short) 0x8;
     static final short RIGHT_NO_OWNER = (short) 0x10;
+    static final short RIGHT_SET_UP = (short) 0x20;
     static final short LIFE_BLANK = (short) 0x1;
     static final short LIFE_ISSUED = (short) 0x2;
     static final short LIFE_DAMAGED = (short) 0x3;
@@ -41,6 +42,7 @@ final class ApduSpec {
     static final short OBJECT_STATUS = (short) 0x100;
     static final short OBJECT_AUTHORITY = (short) 0x101;
     static final short OBJECT_KEY = (short) 0x200;
+    static final short OBJECT_LINES = (short) 0x300;
     static final short RECORD_SET_UP = (short) 0x1;
     static final short RECORD_KEY = (short) 0x2;
     static final short SW_OK = (short) 0x9000;
@@ -49,6 +51,8 @@ final class ApduSpec {
     static final short SW_TRIES_LEFT = (short) 0x63c0;
     static final short SW_NO_ENTROPY = (short) 0x6400;
     static final short SW_MEMORY_FAILURE = (short) 0x6581;
+    static final short SW_DAMAGED_KEY = (short) 0x6582;
+    static final short SW_DAMAGED_LINES = (short) 0x6583;
     static final short SW_WRONG_LENGTH = (short) 0x6700;
     static final short SW_DENIED = (short) 0x6982;
     static final short SW_BLOCKED = (short) 0x6983;
@@ -95,12 +99,14 @@ final class ApduSpec {
     static final short RIGHTS_RENEW = (short) 0x2;
     static final byte INS_RESET = (byte) 0x38;
     static final short RIGHTS_RESET = (short) 0x18;
+    static final byte INS_OPEN_LINK = (byte) 0x52;
+    static final short RIGHTS_OPEN_LINK = (short) 0x1;
     static final byte INS_INITIALIZE_UPDATE = (byte) 0x50;
     static final short RIGHTS_INITIALIZE_UPDATE = (short) 0x1;
     static final byte INS_EXTERNAL_AUTHENTICATE = (byte) 0x82;
     static final short RIGHTS_EXTERNAL_AUTHENTICATE = (short) 0x1;
     static final byte INS_STORE_DATA = (byte) 0xe2;
-    static final short RIGHTS_STORE_DATA = (short) 0x8;
+    static final short RIGHTS_STORE_DATA = (short) 0x28;
     static final byte INS_PUT_KEY = (byte) 0xd8;
     static final short RIGHTS_PUT_KEY = (short) 0x4;
     static final byte INS_INSTALL = (byte) 0xe6;
@@ -123,6 +129,7 @@ final class ApduSpec {
         case INS_CHANGE_SECRET:
         case INS_UNBLOCK:
         case INS_RENEW:
+        case INS_OPEN_LINK:
         case INS_INITIALIZE_UPDATE:
         case INS_EXTERNAL_AUTHENTICATE:
         case INS_STORE_DATA:

@@ -7,7 +7,7 @@ from ibecard.ibe.names import Label
 from ibecard.util import clock
 from ibecard.util.errors import IbecardError
 
-KEYS_ON_A_CARD = 48
+KEYS_ON_A_CARD = 200
 """What a card is taken to have room for, when it is not there to say."""
 
 

@@ -5,6 +5,7 @@ and only after that onto the card. Issuing again picks up wherever the last atte
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from ibecard.authority.keys import host_key_for, keys_for
 from ibecard.authority.register import Register, Standing
 from ibecard.authority.unlocked import Unlocked
 from ibecard.build.firmware import DEFAULT_CHIP, Image
-from ibecard.card import Card, KeyRecord, Life, Management, Trace
+from ibecard.card import Card, KeyEntry, KeyRecord, Life, Management, Trace
+from ibecard.card.errors import CardFull
 from ibecard.card.host_key import HostKey
 from ibecard.card.keys import by_need_for_lines, labelled
 from ibecard.ibe.modes import SPLIT_KEY, check_exists
@@ -88,8 +90,9 @@ def issue(authority: Unlocked, text: str, address: Address, order: Order) -> Iss
         channel = authority.card_secrets(card_id).channel
 
         with card.manage(channel) as management:  # The channel vouches for what the card says.
-            info, held = management.info(), labelled(management.keys())
-        room = info.key_capacity - info.key_count + len(held)
+            info, intact = management.info(), management.keys()
+        held, has_damage = labelled(intact), len(intact) < info.key_count
+        room = info.key_capacity - len(intact) + len(held)
         at_hand = CardAtHand(card_id, {label: key.policy for label, key in held.items()}, room)
         with authority.turn() as register:
             admission = _admit(register, name, order, at_hand)
@@ -102,11 +105,14 @@ def issue(authority: Unlocked, text: str, address: Address, order: Order) -> Iss
                 order.hand_over(name, address, card_id, known)
             authority.record(*admission.events)
             keys = keys_for(authority, card_id, admission.epochs)
+            spares = keys_for(authority, card_id, _granted(register, card_id)) if has_damage else {}
             # First, so that no key is on the card without its other half.
             if (file := order.host_key_file(name)) and (halves := host_key_for(authority, card_id)):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 halves.save(file)
         with card.manage(channel) as management:
+            if has_damage:
+                _mend(management, spares)
             _load(management, keys, authority.public)
 
     with authority.turn() as register:
@@ -142,6 +148,24 @@ def _unpaired() -> IbecardError:
         "--allow split-key and --host-key go together",
         "give both: the card gets one half of each key, and that file the other",
     )
+
+
+def _granted(register: Register, card_id: str) -> dict[str, dict[str, int]]:
+    holdings = register.cards[card_id].holdings.values()
+    owed = Standing.ACTIVE, Standing.FORMER
+    return {one.name: one.granted() for one in holdings if one.standing in owed}
+
+
+def _mend(card: Management, granted: dict[Label, KeyRecord]) -> None:
+    """A damaged key shows no name. So load what is missing, until the card finds its match."""
+    held, damaged = labelled(card.keys()), card.damage().keys
+    for label in sorted(granted.keys() - held.keys(), reverse=True):
+        if damaged:
+            with suppress(CardFull):
+                card.load_key(granted[label])
+            damaged = card.damage().keys
+    for slot in damaged:
+        card.delete_key(KeyEntry.damaged(slot))
 
 
 def _load(card: Management, keys: dict[Label, KeyRecord], public: PublicParameters) -> None:

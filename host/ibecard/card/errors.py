@@ -31,6 +31,22 @@ class DamagedCard(CardError):
         )
 
 
+class DamagedKey(CardError):
+    def __init__(self, which: str = "the key") -> None:
+        super().__init__(
+            f"{which} is damaged in the card's memory",
+            "ask your issuer for a renewal with its epoch, or to run `ibecard issue` on the card",
+        )
+
+
+class DamagedLines(CardError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the key's stored lines are damaged in the card's memory",
+            "`ibecard card verify` makes them again",
+        )
+
+
 class WrongAuthority(CardError):
     def __init__(self) -> None:
         super().__init__(
@@ -147,6 +163,10 @@ def error_for(status: int) -> CardError:
             return CardFull()
         case Sw.MEMORY_FAILURE:
             return DamagedCard()
+        case Sw.DAMAGED_KEY:
+            return DamagedKey()
+        case Sw.DAMAGED_LINES:
+            return DamagedLines()
         case Sw.NO_ENTROPY:
             return CardError("the card's random generator failed", "try again, or replace the card")
         case Sw.UNKNOWN_INSTRUCTION:

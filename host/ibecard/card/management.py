@@ -25,8 +25,8 @@ class Management(Directory):
             Sw.FULL: CardFull("the card is full, and drops no key unasked"),
             Sw.WRONG_STATE: BlankCard(),
         }
-        slot = int.from_bytes(self._store(key.to_bytes(), errors))
-        has_lines = self._status().slots[slot] == Slot.KEY_WITH_LINES
+        slot = int.from_bytes(self.making_room(lambda: self._store(key.to_bytes(), errors)))
+        has_lines = self.status().slots[slot] == Slot.KEY_WITH_LINES
         return KeyEntry(slot, key.identity, key.policy, has_lines, key.label or key.identity)
 
     def set_up(self, secrets: CardSecrets, authority: AuthorityInfo, pin: str, puk: str) -> None:

@@ -96,6 +96,11 @@ class KeyEntry:
     has_lines: bool
     label: bytes
 
+    @classmethod
+    def damaged(cls, slot: int) -> Self:
+        """All that one can do with it is delete it."""
+        return cls(slot, b"", ON_CARD_ONLY, False, b"")
+
 
 @dataclass(frozen=True)
 class KeyRecord:

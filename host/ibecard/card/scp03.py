@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, field
 from hmac import compare_digest
+from typing import Self
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.cmac import CMAC
@@ -53,40 +54,43 @@ BLANK_CARD_KEYS = ChannelKeys(0xFF, *[bytes(range(0x40, 0x50))] * 3)
 
 
 class SecureChannel:
-    """Authenticates both ends, then protects each exchange. It never tries a second time."""
+    """Protects each exchange under three session keys."""
 
-    def __init__(self, exchange: Exchange, keys: ChannelKeys) -> None:
+    def __init__(self, exchange: Exchange, enc: bytes, mac: bytes, response_mac: bytes) -> None:
+        self._exchange = exchange
+        self._enc, self._mac, self._response_mac = enc, mac, response_mac
+        self._chain = bytes(BLOCK_BYTES)
+        self._counter = 0
+
+    @classmethod
+    def authenticated(cls, exchange: Exchange, keys: ChannelKeys) -> Self:
+        """Both ends prove that they have `keys`. It never tries a second time."""
         host_challenge = secrets.token_bytes(8)
         answer = exchange(Command(Ins.INITIALIZE_UPDATE, keys.version, 0, host_challenge)).checked(
             {Sw.NOT_FOUND: WrongAuthority()}
         )
         challenges = host_challenge + answer[13:21]
 
-        def derive(key: bytes, purpose: int, length: int) -> bytes:
+        def derive(key: bytes, purpose: int, length: int = BLOCK_BYTES) -> bytes:
             label = bytes(11) + bytes([purpose, 0, 0, 8 * length, 1])
             return cmac(key, label + challenges)[:length]
 
-        self._exchange = exchange
-        self._enc = derive(keys.enc, _S_ENC, BLOCK_BYTES)
-        self._mac = derive(keys.mac, _S_MAC, BLOCK_BYTES)
-        self._response_mac = derive(keys.mac, _S_RMAC, BLOCK_BYTES)
-        self._chain = bytes(BLOCK_BYTES)
-        self._counter = 0
-        if not compare_digest(answer[21:], derive(self._mac, _CARD_CRYPTOGRAM, _MAC_BYTES)):
+        mac = derive(keys.mac, _S_MAC)
+        if not compare_digest(answer[21:], derive(mac, _CARD_CRYPTOGRAM, _MAC_BYTES)):
             raise WrongAuthority
-        cryptogram = derive(self._mac, _HOST_CRYPTOGRAM, _MAC_BYTES)
-        proof = self._signed(Command(Ins.EXTERNAL_AUTHENTICATE, _FULL_PROTECTION, 0, cryptogram))
+        channel = cls(exchange, derive(keys.enc, _S_ENC), mac, derive(keys.mac, _S_RMAC))
+        cryptogram = derive(mac, _HOST_CRYPTOGRAM, _MAC_BYTES)
+        proof = channel._signed(Command(Ins.EXTERNAL_AUTHENTICATE, _FULL_PROTECTION, 0, cryptogram))
         exchange(proof).checked(dict.fromkeys((Sw.WRONG_CRYPTOGRAM, Sw.DENIED), WrongAuthority()))
+        return channel
 
     def exchange(self, command: Command) -> Response:
-        """Send at most MAX_PLAIN_BYTES, and return the response once it proves genuine."""
+        """Return the response once it proves genuine. An error comes without proof, or data."""
         self._counter += 1
         if command.data:
             hidden = encrypt_padded(self._enc, self._counter.to_bytes(BLOCK_BYTES), command.data)
             command = command._replace(data=hidden)
         data, status = self._exchange(self._signed(command))
-        if status == Sw.DENIED:
-            raise ProtocolError("the card closed the secure channel")
         if status != Sw.OK and status >> 8 not in (0x62, 0x63):
             return Response(b"", status)
 
@@ -100,6 +104,7 @@ class SecureChannel:
 
     def _signed(self, command: Command) -> Command:
         command = command._replace(secure=True)
-        length = bytes([len(command.data) + _MAC_BYTES])
+        count = len(command.data) + _MAC_BYTES
+        length = count.to_bytes(1 if count <= 0xFF else 3)
         self._chain = cmac(self._mac, self._chain + command.header + length + command.data)
         return command._replace(data=command.data + self._chain[:_MAC_BYTES])

@@ -4,7 +4,7 @@ from enum import IntEnum, IntFlag
 
 AID = bytes.fromhex("F069626563617264")
 PROTOCOL_VERSION = 1
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 RENEWAL_VERSION = 1
 CARD_ID_BYTES = 16
 PIN_BYTES = 16
@@ -22,6 +22,7 @@ class Right(IntEnum):
     CHANNEL = 0x04
     AUTHORITY = 0x08
     NO_OWNER = 0x10
+    SET_UP = 0x20
 
 
 class Life(IntEnum):
@@ -57,7 +58,7 @@ class Policy(IntFlag):
 
 
 class Form(IntEnum):
-    """How QUERY and MULTIPLY get the ciphertext's point B."""
+    """How QUERY, MULTIPLY and OPEN LINK get a point B."""
 
     PLAIN = 0x00
     WITNESS = 0x01
@@ -86,6 +87,7 @@ class Object(IntEnum):
     STATUS = 0x0100
     AUTHORITY = 0x0101
     KEY = 0x0200
+    LINES = 0x0300
 
 
 class Record(IntEnum):
@@ -104,6 +106,8 @@ class Sw(IntEnum):
     TRIES_LEFT = 0x63C0
     NO_ENTROPY = 0x6400
     MEMORY_FAILURE = 0x6581
+    DAMAGED_KEY = 0x6582
+    DAMAGED_LINES = 0x6583
     WRONG_LENGTH = 0x6700
     DENIED = 0x6982
     BLOCKED = 0x6983
@@ -138,6 +142,7 @@ class Ins(IntEnum):
     DELETE_KEY = 0x34
     RENEW = 0x36
     RESET = 0x38
+    OPEN_LINK = 0x52
     INITIALIZE_UPDATE = 0x50
     EXTERNAL_AUTHENTICATE = 0x82
     STORE_DATA = 0xE2
@@ -164,6 +169,7 @@ RETURNS_DATA = {
     Ins.QUERY,
     Ins.ANSWER,
     Ins.MULTIPLY,
+    Ins.OPEN_LINK,
     Ins.INITIALIZE_UPDATE,
     Ins.STORE_DATA,
     Ins.PUT_KEY,

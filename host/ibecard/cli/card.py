@@ -7,7 +7,7 @@ import click
 from ibecard.authority import managing
 from ibecard.authority.codes import Codes
 from ibecard.card import KeyEntry, Life
-from ibecard.card.errors import ResetRefused
+from ibecard.card.errors import DamagedKey, ResetRefused
 from ibecard.card.keys import describe, labelled, modes_of
 from ibecard.card.renewal import MAX_FILE_BYTES, Renewal
 from ibecard.card.spec import Secret
@@ -67,7 +67,7 @@ def info(address: Address, as_json: bool) -> None:
     with open_holder(address) as holder:
         state = holder.session.info()
         authority = holder.authority if state.life == Life.ISSUED else None
-        keys = sorted(holder.keys, key=lambda key: key.label)
+        keys, damage = sorted(holder.keys, key=lambda key: key.label), holder.session.damage()
     facts: dict[str, object] = {"state": state.life.name.lower(), "suite": state.suite}
     facts["image"] = "lab" if state.lab else "release"
     if authority:
@@ -82,12 +82,14 @@ def info(address: Address, as_json: bool) -> None:
         }
     facts |= {"key_capacity": state.key_capacity, "lines_capacity": state.lines_capacity}
     if as_json:
-        show_json({**facts, "keys": [_key_facts(key) for key in keys]})
+        damaged = {"damaged_keys": damage.keys, "damaged_lines": damage.lines}
+        show_json({**facts, "keys": [_key_facts(key) for key in keys], **damaged})
         return
     show_table((name.replace("_", " "), value) for name, value in facts.items())
-    if keys:
+    rows = [_key_row(key, key.slot in damage.lines) for key in keys]
+    if rows := rows + [(slot, "DAMAGED", "-", "-") for slot in damage.keys]:
         show()
-        show_table([("SLOT", "KEY", "LINES", "MODES"), *map(_key_row, keys)])
+        show_table([("SLOT", "KEY", "LINES", "MODES"), *rows])
 
 
 def _key_facts(key: KeyEntry) -> dict[str, object]:
@@ -102,9 +104,10 @@ def _key_facts(key: KeyEntry) -> dict[str, object]:
     }
 
 
-def _key_row(key: KeyEntry) -> tuple[object, ...]:
+def _key_row(key: KeyEntry, damaged: bool) -> tuple[object, ...]:
     modes = ", ".join(modes_of(key.policy)) or "on-card only"
-    return key.slot, describe(key), "stored" if key.has_lines else "-", modes
+    lines = "DAMAGED" if damaged else "stored" if key.has_lines else "-"
+    return key.slot, describe(key), lines, modes
 
 
 @card.command()
@@ -129,15 +132,19 @@ def verify(address: Address, authority: Path | None, host_key: Path | None, as_j
                 f"the card belongs to authority {holder.authority.id}, not {expected.id}",
                 "ask your issuer which of the two is right",
             )
-        if not holder.keys:
+        damaged = holder.session.damage().keys
+        if not holder.keys and not damaged:
             raise IbecardError("the card has no keys", "ask your issuer for a renewal file")
         results = {key: holder.prove(key) for key in sorted(holder.keys, key=lambda k: k.label)}
     if as_json:
         keys = [{**_key_facts(key), "ok": ok} for key, ok in results.items()]
-        show_json({"ok": all(results.values()), "fingerprint": fingerprint, "keys": keys})
+        passed = all(results.values()) and not damaged
+        show_json({"ok": passed, "fingerprint": fingerprint, "keys": keys, "damaged_keys": damaged})
     else:
         show(f"Authority {fingerprint}")
         show_table(("ok" if ok else "FAILED", describe(key)) for key, ok in results.items())
+    if damaged:
+        raise DamagedKey(f"the key in slot {' and '.join(map(str, damaged))}")
     if failures := list(results.values()).count(False):
         raise IbecardError(
             f"{counted(failures, 'key')} failed", "delete what failed, and ask for a renewal file"
@@ -303,6 +310,8 @@ def _matching(
 ) -> list[KeyEntry]:
     setting, labels = holder.authority.epoch, labelled(holder.keys).items()
     keys = [key for key in holder.keys if slot in (None, key.slot)]
+    if slot is not None and not keys and slot in holder.session.damage().keys:
+        keys = [KeyEntry.damaged(slot)]
     if epoch is not None:
         epochs = setting.expand(epoch)
         keys = [key for label, key in labels if key in keys and label.epoch in epochs]

@@ -14,7 +14,7 @@ from ibecard.age.strings import PLUGIN_PROGRAM, Recipient
 from ibecard.age.wrapped_key import STANZA_TYPE
 from ibecard.authority.founding import generate
 from ibecard.card import Trace
-from ibecard.card.errors import PinBlocked
+from ibecard.card.errors import DamagedKey, DamagedLines, PinBlocked
 from ibecard.card.keys import labelled
 from ibecard.card.spec import PIN_TRIES, Secret
 from ibecard.holder.held_card import HeldCard
@@ -119,7 +119,7 @@ def _card(address: Address | None, trace: Trace | None) -> Iterator[_Result]:
         return
     with HeldCard(address, trace=trace) as holder:
         info, authority, held = holder.session.info(), holder.authority, labelled(holder.keys)
-        names = holder.names()
+        names, damage = holder.names(), holder.session.damage()
     yield "ok", f"{info.card_id.hex()}, of authority {authority.id}", None
     if warning := weakness(info.suite):
         yield "note", warning, f"use an authority on {DEFAULT_SUITE}"
@@ -132,6 +132,10 @@ def _card(address: Address | None, trace: Trace | None) -> Iterator[_Result]:
     if 0 < info.pin_tries < PIN_TRIES:
         left = counted(info.pin_tries, "try", "tries")
         yield "note", f"the PIN has {left} left", "the right PIN restores them"
+    for slot in damage.keys:
+        yield "problem", str(error := DamagedKey(f"the key in slot {slot}")), error.hint
+    if damage.lines:
+        yield "problem", str(DamagedLines()), DamagedLines().hint
     if not info.key_count:
         yield "problem", "it has no keys", _RENEW
     if info.key_count == info.key_capacity:

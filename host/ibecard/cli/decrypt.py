@@ -8,7 +8,7 @@ import click
 
 from ibecard.age.files import Progress, decrypt_stream
 from ibecard.age.streams import Writable
-from ibecard.cli.access import held_card, open_holder, warn_if_weak
+from ibecard.cli.access import held_card, open_holder
 from ibecard.cli.batch import DECRYPTING, Job
 from ibecard.cli.options import (
     PATH,
@@ -95,7 +95,5 @@ def decrypt(
         try:
             job.run(work)
         finally:
-            for holder in wallet.used:
-                warn_if_weak(holder.authority.suite)
-                if warning := holder.running_out():
-                    warn(warning)
+            for warning in wallet.warnings():
+                warn(warning)

@@ -9,7 +9,7 @@ from ibecard.authority.admission import Request
 from ibecard.cli.access import open_folder, unlock
 from ibecard.cli.issue import epoch_option, given_codes, request_options, show_made_up
 from ibecard.cli.options import PATH, folder_option, force_option, report_option
-from ibecard.cli.output import report, say
+from ibecard.cli.output import report, say, warn
 from ibecard.ibe.modes import MODES, SPLIT_KEY
 from ibecard.util.storage import FileExists
 
@@ -60,3 +60,5 @@ def export_gp(
     report(name=name, card_id=card_id, file=str(output))
     say(f"The register lists card {card_id} as issued to {name}.")
     say(f"Run `sh {output}` with that card in the reader, then delete the file: it holds the keys.")
+    if isinstance(card, codes.Codes):
+        warn("gp has no private link: set the card up on a trusted reader, where nobody listens")

@@ -85,8 +85,13 @@ def pair(suite: str, chip: str, pairing: str | None, coprocessor: bool, no_lines
 @chip_option
 @click.option("--mode", type=click.Choice(list(MODES)), default=ON_CARD, show_default=True)
 @lines_option
+@click.option(
+    "--private-link", is_flag=True, help="Wrap the commands, and report the session's cost too."
+)
 @_always_json
-def decrypt(suite: str, scheme: str | None, chip: str, mode: str, no_lines: bool) -> None:
+def decrypt(
+    suite: str, scheme: str | None, chip: str, mode: str, no_lines: bool, private_link: bool
+) -> None:
     """Decrypt one ciphertext on a throw-away card with the release image.
 
     Reads a JSON object with master_public, identity, private_key and the ciphertext's parts, all
@@ -96,7 +101,9 @@ def decrypt(suite: str, scheme: str | None, chip: str, mode: str, no_lines: bool
     Example:
       jq '.valid[0]' tests/vectors/bf-bls12-381.json | ibecard lab decrypt
     """
-    result = measure.decrypt(_scheme(suite, scheme), chip, _case(), lines=not no_lines, mode=mode)
+    result = measure.decrypt(
+        _scheme(suite, scheme), chip, _case(), lines=not no_lines, mode=mode, private=private_link
+    )
     _report(result, "message", bytes.hex)
 
 
@@ -171,7 +178,10 @@ def _case() -> Case:
 
 def _report(result: measure.Measurement, name: str, show: Callable[[bytes], object]) -> None:
     outcome = {"error": str(result.refusal)} if result.refusal else {name: show(result.answer)}
-    show_json({**outcome, **_figures(result.cost), "online_cycles": result.online_cycles})
+    session = {"session": _figures(result.session)} if result.session else {}
+    show_json(
+        {**outcome, **_figures(result.cost), "online_cycles": result.online_cycles, **session}
+    )
     if result.refusal:
         raise result.refusal
 

@@ -101,6 +101,7 @@ class State(Structure):
         ("page_bytes", c_uint32),
         ("flash_operations", c_uint64),
         ("cut_at", c_uint64),
+        ("reprogrammed", c_uint64),
         ("erase_counts", c_void_p),
         ("link_in", Queue),
         ("link_out", Queue),

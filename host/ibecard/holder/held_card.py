@@ -2,17 +2,17 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from ibecard.age.stanzas import FILE_KEY_BYTES
 from ibecard.age.wrapped_key import NoMatchingKey, WrappedKey, check_authority
 from ibecard.card import KeyEntry, Policy, Renewal, Trace
-from ibecard.card.errors import BadCiphertext, OldRenewal
+from ibecard.card.errors import BadCiphertext, DamagedKey, DamagedLines, OldRenewal
 from ibecard.card.host_key import HostKey
 from ibecard.card.keys import (
     allowed_by,
@@ -29,13 +29,16 @@ from ibecard.holder.turns import Turns
 from ibecard.ibe import copies, trust
 from ibecard.ibe.modes import ON_CARD, SPLIT_KEY, check_exists
 from ibecard.ibe.names import Label
-from ibecard.ibe.public import PublicParameters
+from ibecard.ibe.public import PublicParameters, weakness
 from ibecard.ibe.schemes.sm9 import Sm9
 from ibecard.ibe.site import Site, renewals_of
 from ibecard.ibe.suites import InvalidElement
 from ibecard.routes.address import Address
 from ibecard.util import clock
 from ibecard.util.errors import DamagedFile, IbecardError
+from ibecard.util.text import counted
+
+_T = TypeVar("_T")
 
 
 class MissingEpoch(NoMatchingKey):
@@ -62,6 +65,7 @@ class HeldCard:
         self._mode = mode
         self._host_key_file = Path(host_key) if host_key else None
         self._has_fetched = False
+        self._repairs: list[str] = []
         self.turns = Turns(card)
         self.pin_pad = PinPad(self.turns, asking or Asking(), trace)
         self.session = self.pin_pad.session
@@ -87,8 +91,14 @@ class HeldCard:
     def names(self) -> list[str]:
         return list(dict.fromkeys(label.name for label in labelled(self.keys)))
 
-    def running_out(self) -> str | None:
-        """A warning, if the card's last epoch ends within 30 days."""
+    def warnings(self) -> list[str]:
+        """What its user should know after decrypting."""
+        return [
+            *self._repairs,
+            *filter(None, (weakness(self.authority.suite), self._running_out())),
+        ]
+
+    def _running_out(self) -> str | None:
         setting = self.authority.epoch
         last = max((label.epoch for label in labelled(self.keys)), default="")
         if not setting.current() <= last < setting.at(clock.now() + timedelta(30)):
@@ -101,14 +111,14 @@ class HeldCard:
     def unwrap(self, keys: list[WrappedKey]) -> bytes:
         """Return a file's key. The PIN is needed only if the card has the right private key."""
         try:
-            wrapped, key = self.choose(keys)
-        except MissingEpoch as missing:
-            self._renew_itself(missing)
-            self.keys = self.session.keys()  # Also what another run has loaded meanwhile.
-            try:
-                wrapped, key = self.choose(keys)
-            except MissingEpoch:
-                raise missing from None
+            wrapped, key = self._choose_or_renew(keys)
+        except NoMatchingKey as error:
+            if damaged := self.session.info().key_count - len(self.keys):
+                error.args = (
+                    f"{error}; {counted(damaged, 'key')} on it cannot be read for damage",
+                )
+                error.hint = DamagedKey().hint
+            raise
         try:
             return self.decrypt(key, wrapped.ciphertext)
         except BadCiphertext:
@@ -136,7 +146,7 @@ class HeldCard:
             raise IbecardError(
                 f"the file is not a key encapsulation: {error}", "give the point C alone"
             ) from None
-        return self._with_pin(lambda pin: self.session.decapsulate(key, point, length, pin))
+        return self._with_lines(lambda pin: self.session.decapsulate(key, point, length, pin))
 
     def key_for(self, identity: bytes | None) -> KeyEntry:
         """The key of a raw identity, or with None the card's only key."""
@@ -231,6 +241,34 @@ class HeldCard:
         self._with_pin(self.session.verify_pin)
         return self._with_pin(str)
 
+    def _choose_or_renew(self, keys: list[WrappedKey]) -> tuple[WrappedKey, KeyEntry]:
+        try:
+            return self.choose(keys)
+        except MissingEpoch as missing:
+            self._renew_itself(missing)
+            self.keys = self.session.keys()  # Also what another run has loaded meanwhile.
+            with suppress(MissingEpoch):
+                return self.choose(keys)
+            raise
+
+    def _with_lines(self, action: Callable[[str], _T]) -> _T:
+        """Makes the tables again if they are damaged, or if a migration has left none."""
+        pairing = [key for key in self.keys if Policy.SPLIT_KEY not in key.policy]
+        if (
+            pairing
+            and not any(key.has_lines for key in pairing)
+            and self.session.info().lines_capacity
+        ):
+            self._rearrange()
+        try:
+            return self._with_pin(action)
+        except DamagedLines:
+            self._rearrange()
+            self._repairs.append(
+                "the card found damage in a key's stored lines, and made them again"
+            )
+        return self._with_pin(action)
+
     def _trusted_site(self) -> Site | None:
         fingerprint = self.authority.fingerprint
         copy = copies.known(fingerprint) if fingerprint in trust.trusted() else None
@@ -260,7 +298,7 @@ class HeldCard:
             )
         halves = {key.identity: self._host_half(key)} if mode == SPLIT_KEY else {}
         terminal = Terminal(self.session, self.authority.ibe, halves)
-        return self._with_pin(partial(terminal.decrypt, mode, key, ciphertext))
+        return self._with_lines(partial(terminal.decrypt, mode, key, ciphertext))
 
     def _host_half(self, key: KeyEntry) -> bytes:
         if not (file := self._host_key_file):

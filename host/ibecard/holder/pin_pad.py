@@ -43,9 +43,8 @@ class PinPad:
     def release(self) -> None:
         """End the turn, and leave the card locked."""
         try:
-            if self.session.has_presented_a_secret and not self._turns.address.file:
-                with suppress(IbecardError):  # Then the route resets the card.
-                    self.session.forget_pin()
+            with suppress(IbecardError):  # Nobody else has the link's keys in any case.
+                self.session.end_link()
         finally:
             self._turns.close()
 

@@ -39,7 +39,8 @@ class Turns(Transport):
                 wait_in_line(turn, self.address)
                 transport = turn.enter_context(self.address.open())
                 turn.enter_context(transport.transaction())
-                self._recognise(Card(transport).info().card_id)
+                with Card(transport).transaction() as directory:
+                    self._recognise(directory.status().card_id)
                 self._held, self._turn = transport, turn.pop_all()
         return self._held
 

@@ -17,7 +17,7 @@ class Wallet:
 
     def __init__(self, address: Address, hold: Callable[[Address], HeldCard]) -> None:
         self._address, self._hold = address, hold
-        self.used: list[HeldCard] = []
+        self._warnings: dict[str, bool] = {}
         self._last: HeldCard | None = None
         self.lingers = False
         """Whether the turn goes on, since the next file's key is wanted at once."""
@@ -36,11 +36,17 @@ class Wallet:
         try:
             card = self._card_for(keys)
             file_key = card.unwrap(keys)
-            self.used += [] if card in self.used else [card]
+            self._warnings = dict.fromkeys(card.warnings(), True) | self._warnings
             return file_key
         finally:
             if not self.lingers:
                 self.release()
+
+    def warnings(self) -> list[str]:
+        """Those that are new since the last call."""
+        new = [warning for warning, is_new in self._warnings.items() if is_new]
+        self._warnings = dict.fromkeys(self._warnings, False)
+        return new
 
     def stanza_among(self, keys: list[WrappedKey]) -> WrappedKey:
         """The one that `unwrap` has just tried."""

@@ -31,6 +31,8 @@ class Measurement:
     ahead: Cost = field(default_factory=Cost)
     """The part of the cost that needs no ciphertext."""
     terminal_seconds: float = 0.0
+    session: Cost | None = None
+    """Of opening the private link and entering the PIN in it, if it was used."""
 
     @property
     def online_cycles(self) -> int | None:
@@ -78,7 +80,13 @@ def pair(
 
 
 def decrypt(
-    scheme: Scheme, chip: str, case: Case, *, lines: bool = True, mode: str = ON_CARD
+    scheme: Scheme,
+    chip: str,
+    case: Case,
+    *,
+    lines: bool = True,
+    mode: str = ON_CARD,
+    private: bool = False,
 ) -> Measurement:
     """A whole decryption, on the release image."""
     check_exists(mode, scheme)
@@ -87,11 +95,17 @@ def decrypt(
     except InvalidCiphertext as refusal:  # its parts do not even make a command
         return Measurement(refusal=refusal)
     with ThrowawayCard(scheme, chip) as card:
-        return decrypt_on(card, scheme, loaded, mode, lines=lines)
+        return decrypt_on(card, scheme, loaded, mode, lines=lines, private=private)
 
 
 def decrypt_on(
-    card: ThrowawayCard, scheme: Scheme, case: CardCase, mode: str, *, lines: bool = True
+    card: ThrowawayCard,
+    scheme: Scheme,
+    case: CardCase,
+    mode: str,
+    *,
+    lines: bool = True,
+    private: bool = False,
 ) -> Measurement:
     """Load the case's key for one mode, and decrypt with the host as the terminal."""
     record, half = KeyRecord(case.identity, case.material, POLICIES[mode]), b""
@@ -103,6 +117,7 @@ def decrypt_on(
         return Measurement(refusal=BadKey(f"the private key is bad: {error}", "check the suite"))
     except CardError as error:
         return Measurement(refusal=error)
+    opening = card.link_privately() if private else None
     with card.measuring() as session:
         terminal = Terminal(session, scheme, {case.identity: half})
         finish = terminal.prepare(mode, key)
@@ -111,4 +126,4 @@ def decrypt_on(
             answer = finish(case.data)
         except CardError as error:
             refusal = error
-        return Measurement(answer, refusal, card.transport.cost, ahead, terminal.seconds)
+        return Measurement(answer, refusal, card.transport.cost, ahead, terminal.seconds, opening)

@@ -8,6 +8,7 @@ from typing import Self
 from ibecard.build.firmware import Image
 from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyEntry, KeyRecord
 from ibecard.card.spec import CARD_ID_BYTES
+from ibecard.emulator.counts import Cost
 from ibecard.ibe.schemes import Scheme
 from ibecard.routes.emulated import EmulatedCard
 
@@ -18,7 +19,7 @@ PUK = "12345678"
 class ThrowawayCard:
     def __init__(self, scheme: Scheme, chip: str, *, lab: bool = False) -> None:
         self.transport = EmulatedCard(Image(scheme.suite.name, chip, lab))
-        self.session = Card(self.transport)
+        self.session = Card(self.transport, private=False)
         self.secrets = CardSecrets.derive(secrets.token_bytes(32), bytes(CARD_ID_BYTES))
         # The card only stores its authority's public values, so any will do.
         authority = AuthorityInfo(scheme.name, "none", bytes(32), scheme.suite.points.generator)
@@ -37,6 +38,14 @@ class ThrowawayCard:
             self.session.verify_pin(PIN)
             self.transport.start_measurement(profile=profile)
             yield self.session
+
+    def link_privately(self) -> Cost:
+        """From now on use the private link. Returns what it cost to open and to enter the PIN."""
+        self.session = Card(self.transport)
+        with self.session.transaction():
+            self.transport.start_measurement()
+            self.session.verify_pin(PIN)
+        return self.transport.cost
 
     def __enter__(self) -> Self:
         return self

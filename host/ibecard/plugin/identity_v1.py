@@ -8,7 +8,6 @@ from ibecard.age.strings import CardIdentity
 from ibecard.age.wrapped_key import STANZA_TYPE, NoMatchingKey, WrappedKey
 from ibecard.card.errors import WrongPin
 from ibecard.holder.wallet import Wallet
-from ibecard.ibe.public import weakness
 from ibecard.plugin.cards import held_card
 from ibecard.plugin.client import Client
 from ibecard.routes.address import Address
@@ -77,8 +76,7 @@ def _unwrap(client: Client, identity: CardIdentity, wallet: Wallet, files: _File
         except DamagedFile as error:
             client.fail(error, "stanza", file, stanzas[wallet.stanza_among(keys)])
         else:
-            for card in wallet.used:
-                client.warn(weakness(card.authority.suite))
-                client.warn(card.running_out())
+            for warning in wallet.warnings():
+                client.warn(warning)
             client.send("file-key", file, body=file_key)
         del files[file]

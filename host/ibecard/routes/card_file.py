@@ -15,14 +15,16 @@ from ibecard.build.firmware import Image, chip_manifest, chips, suite_choices
 from ibecard.card.spec import LAYOUT_VERSION
 from ibecard.card.transport import TransportError
 from ibecard.emulator.memory import blank_flash
+from ibecard.ibe.suites import get_suite
 from ibecard.util.errors import IbecardError
 from ibecard.util.locks import open_locked
-from ibecard.util.storage import FileExists, write_file
+from ibecard.util.storage import FileExists, flush_to_disk, write_file
 
 FORMAT = "ibecard-card"
 HEADER_BYTES = 4096
 LOCK_WAIT_SECONDS = 10.0
 
+_LAYOUT_1_END = HEADER_BYTES + 155 * 1024
 _START = json.dumps({"format": FORMAT}).removesuffix("}").encode()
 
 
@@ -40,7 +42,8 @@ class CardFile:
                     _create(path, create)
                 deadline = time.monotonic() + LOCK_WAIT_SECONDS
                 self._file = open_locked(stack, path, "r+b", lambda: time.monotonic() > deadline)
-                self.image = self._read_header()
+                self.image, layout = self._read_header()
+                self._bring_up_to_date(layout)
                 self._map = stack.enter_context(mmap.mmap(self.fileno(), 0))
             except TimeoutError:
                 raise TransportError(
@@ -66,7 +69,7 @@ class CardFile:
             self.pages.release()
             self._resources.close()
 
-    def _read_header(self) -> Image:
+    def _read_header(self) -> tuple[Image, int]:
         header = self._file.read(HEADER_BYTES) if self.path.is_file() else b""
         if not header.startswith(_START):
             raise TransportError(
@@ -82,7 +85,7 @@ class CardFile:
             layout, suite, chip = fields["layout"], fields["suite"], fields["chip"]
         except (ValueError, KeyError, RecursionError) as error:
             raise damaged from error
-        if layout != LAYOUT_VERSION:
+        if layout not in (1, LAYOUT_VERSION):
             raise TransportError(
                 f"{self.path} has layout {layout!r}, and this ibecard reads {LAYOUT_VERSION}",
                 "upgrade ibecard",
@@ -95,16 +98,49 @@ class CardFile:
             is_known = suite in suite_choices() and chip in chips()
             hint = error.hint if is_known else "upgrade ibecard"
             raise TransportError(f"cannot run {self.path}: {error}", hint) from error
-        if os.fstat(self.fileno()).st_size != HEADER_BYTES + chip_manifest(chip).flash.data_bytes:
+        data_bytes = chip_manifest(chip).flash.data_bytes
+        size = os.fstat(self.fileno()).st_size
+        migrating = range(_LAYOUT_1_END, _LAYOUT_1_END + data_bytes + 1)
+        old = migrating if "migrating" in fields else [_LAYOUT_1_END]
+        if size not in (old if layout == 1 else [HEADER_BYTES + data_bytes, migrating[-1]]):
             raise damaged
-        return image
+        return image, layout
+
+    def _bring_up_to_date(self, layout: int) -> None:
+        """In the same file, which has the lock, and so that a kill at any point loses nothing.
+
+        The new pages go behind the old. The header commits them, and they move down.
+        """
+        flash = chip_manifest(self.image.chip).flash
+        if layout == 1:
+            from ibecard.routes.layout_1 import migrated
+
+            old = self._file.read(_LAYOUT_1_END - HEADER_BYTES)
+            new = migrated(old, get_suite(self.image.suite), flash)
+            self._write(0, _header(self.image, layout=1, migrating=True))
+            self._write(_LAYOUT_1_END, new)
+            self._write(0, _header(self.image))
+        if self._file.seek(0, os.SEEK_END) > (end := HEADER_BYTES + flash.data_bytes):
+            self._file.seek(_LAYOUT_1_END)
+            self._write(HEADER_BYTES, self._file.read())
+            self._file.truncate(end)
+            flush_to_disk(self._file)
+
+    def _write(self, offset: int, data: bytes) -> None:
+        self._file.seek(offset)
+        while data:
+            data = data[self._file.write(data) :]
+        flush_to_disk(self._file)
+
+
+def _header(image: Image, **changes: int) -> bytes:
+    fields = {"format": FORMAT, "layout": LAYOUT_VERSION, "suite": image.suite, "chip": image.chip}
+    return f"{json.dumps(fields | changes)}\n".encode().ljust(HEADER_BYTES, b"\0")
 
 
 def _create(path: Path, image: Image) -> None:
-    fields = {"format": FORMAT, "layout": LAYOUT_VERSION, "suite": image.suite, "chip": image.chip}
-    header = f"{json.dumps(fields)}\n".encode().ljust(HEADER_BYTES, b"\0")
     with suppress(FileExists):  # another process was quicker
-        write_file(path, header + blank_flash(image.chip), private=True)
+        write_file(path, _header(image) + blank_flash(image.chip), private=True)
 
 
 def _cannot_open(path: Path, error: OSError, *, creating: bool) -> TransportError:

@@ -26,9 +26,9 @@ except ImportError:
 PATIENCE_SECONDS = 20.0
 DIAGNOSIS_PATIENCE_SECONDS = 2.0
 
-# ISO 7816-4's VERIFY, CHANGE REFERENCE DATA and RESET RETRY COUNTER, and EXTERNAL AUTHENTICATE.
-_AUTHENTICATING = (b"\x20", b"\x24", b"\x2c", b"\x82")
-_FORGET_PIN = b"\x20\xff"
+# ISO 7816-4's VERIFY, CHANGE REFERENCE DATA and RESET RETRY COUNTER.
+_AUTHENTICATING = (b"\x20", b"\x24", b"\x2c")
+_WRAPPED = 0x04
 _MAX_RESETS = 100
 
 
@@ -137,7 +137,8 @@ class PcscTransport(Transport):
     def transmit(self, command: bytes) -> bytes:
         if self._protocol == scard.SCARD_PROTOCOL_T0:
             command = _as_t0(command)
-        self._authenticated |= command[1:2] in _AUTHENTICATING and len(command) > 5
+        in_the_clear = len(command) > 5 and not command[0] & _WRAPPED  # Other rights need a key.
+        self._authenticated |= in_the_clear and command[1:2] in _AUTHENTICATING
         with self.transaction():
             try:
                 (response,) = self._service.call(
@@ -148,8 +149,6 @@ class PcscTransport(Transport):
                 raise
         if len(response) < 2:  # Some drivers report a lost card as an empty answer.
             raise CardRemoved(self.reader)
-        if command[1:3] == _FORGET_PIN and response[-2:] == [0x90, 0x00]:
-            self._authenticated = False
         return bytes(response)
 
     @contextmanager

@@ -7,8 +7,6 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, BinaryIO, TextIO
 
-import webencodings
-
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
@@ -25,6 +23,8 @@ def as_text(source: BinaryIO) -> TextIO:
 
 
 def as_utf8(source: BinaryIO) -> BinaryIO:
+    import webencodings  # Building a wheel imports this module, and decodes nothing.
+
     texts, _ = webencodings.iter_decode(iter(lambda: source.read(_BLOCK_BYTES), b""), "utf-8")
     return io.BufferedReader(Joined(map(str.encode, texts)))
 

@@ -29,7 +29,8 @@ SUITE, CHIP = "suites/bls12-381/suite.toml", "chips/smartmips/chip.toml"
         (SUITE, "./formulas.py", "../sm9/formulas.py", "no plain path or pattern below card/"),
         (CHIP, 'kernels = "mips32+', 'kernels = "z80+', "'kernels' cannot be 'z80+smartmips'"),
         (CHIP, "page_bytes = 1024", "page_bytes = 1500", "'flash.page_bytes' must be a power"),
-        (CHIP, "data_pages = 155", "data_pages = true", "must be a positive integer"),
+        (CHIP, "data_pages = 142", "data_pages = 142\nunit_bytes = 3", "must be 4, 8 or 16"),
+        (CHIP, "data_pages = 142", "data_pages = true", "must be a positive integer"),
         (CHIP, "address =", "adress =", "'flash.adress' is not a known key"),
         (CHIP, '"-G0"', "0", "'flags' must be a list of strings"),
     ],
@@ -70,7 +71,7 @@ def test_no_image_is_built_where_they_differ(monkeypatch, key):
 
 @pytest.mark.parametrize(
     ("macro", "source"),
-    [("SUITE_SYMMETRIC", "ibe/split_key.c"), ("SUITE_REENCRYPTS", "os/upload.c")],
+    [("SUITE_SYMMETRIC", "ibe/split_key.c"), ("SUITE_REENCRYPTS", "os/store.c")],
 )
 def test_the_c_does_not_compile_without_either(tmp_path, macro, source):
     image = firmware.Image()

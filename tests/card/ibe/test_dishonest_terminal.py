@@ -69,7 +69,7 @@ class Table:
     def memory(self):
         machine = self.specimen.core.machine
         size = 3 * self.suite.scalar_bytes + self.suite.value_bytes  # less than all of it
-        return machine.read("exchange", size)
+        return machine.read("pending", size)
 
 
 @pytest.fixture(scope="module", params=CASES, ids="-".join)

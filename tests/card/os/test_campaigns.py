@@ -1,12 +1,17 @@
 """The quick form of the campaigns on the card's state. Each raises what it finds."""
 
 from support import require_program
-from tools.campaigns import fuzz, power_cuts, wear
+from tools.campaigns import bit_flips, fuzz, power_cuts, wear
 
 
 def test_power_cuts():
     figures = power_cuts.run(whole=False, seed=0)
     assert figures["cuts in commands"] > 200 and figures["second cuts in recoveries"] > 200
+
+
+def test_bit_flips():
+    figures = bit_flips.run(whole=False, seed=0)
+    assert "mended" in figures["state"] and figures["records"] == figures["table"] == "198 reported"
 
 
 def test_wear():

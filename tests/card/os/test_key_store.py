@@ -5,18 +5,13 @@ from pathlib import Path
 import pytest
 
 from ibecard.build.firmware import chip_manifest
-from ibecard.card import KeyRecord, Life, Policy, errors
+from ibecard.card import KeyRecord, Life, Policy, Renewal, errors
 from ibecard.card.spec import IDENTITY_MAX_BYTES
 from ibecard.lab.throwaway import PIN, PUK
-from tools.campaigns.specimen import (
-    LAYOUT_TAG_OFFSET,
-    LINES_TAG_OFFSET,
-    Specimen,
-    with_other_tag,
-)
+from ibecard.routes.layout_1 import migrated
+from tools.campaigns.specimen import LAYOUT_TAG_OFFSET, LINES_TAG_OFFSET, Specimen
 
-PAGE_BYTES = chip_manifest("native").flash.page_bytes
-STORE = 4 * PAGE_BYTES  # where the keys and tables begin
+STORE = 6 * 1024  # where the keys and tables begin
 
 
 def load(specimen, record):
@@ -29,8 +24,8 @@ def test_a_full_card():
     specimen.set_up()
     card = specimen.card
     info = card.info()
-    assert info.key_capacity >= 48 and info.lines_capacity >= 6
-    names = [b"%274d" % number for number in range(info.key_capacity)]
+    assert info.key_capacity >= 200 and info.lines_capacity >= 6
+    names = [b"%44d" % number for number in range(info.key_capacity)]
     keys = specimen.load(*names, lines=True)
     listed = card.keys()
     assert [key.identity for key in listed] == names
@@ -52,6 +47,45 @@ def test_a_full_card():
         card.load_renewal(specimen.renewal(2, b"a", b"b"))
     assert card.load_renewal(specimen.renewal(2, b"a"))
     assert card.info().key_count == info.key_capacity
+
+
+@pytest.mark.parametrize("suite", ["bls12-381", "sakke"])
+def test_tables_give_way_to_keys(suite):
+    """The longest names on the one, and on the other ordinary ones with the largest keys."""
+    specimen, width = Specimen(suite, "native"), 320 if suite == "bls12-381" else 76
+    specimen.set_up()
+    first = specimen.load(b"one", b"two", lines=True)
+    record = specimen.record(b"")
+    keys = [replace(record, identity=b"%*d" % (width, number)) for number in range(198)]
+    with specimen.card.manage(specimen.secrets.channel) as management:
+        for key in keys[:100]:
+            management.load_key(key)
+    for start in range(100, 198, 2):  # Each leaves a block far from full.
+        renewal = Renewal.seal(specimen.secrets, start, keys[start : start + 2])
+        assert specimen.card.load_renewal(renewal, PIN)
+    assert len(specimen.card.keys()) == 200 and all(map(specimen.decrypts, first))
+
+
+def test_deleting_a_key_spares_its_neighbours_and_leaves_nothing_of_it(issued):
+    names = [b"key %d" % number for number in range(20)]
+    keys = issued.load(*names)
+    for key in keys[::3]:
+        issued.card.delete_key(key, PIN)
+    kept = [issued.record(name).material in issued.flash for name in names]
+    assert kept == [number % 3 != 0 for number in range(20)]
+    assert issued.card.keys() == [key for key in keys if key not in keys[::3]]
+    assert issued.decrypts(keys[1]) and not issued.core.machine.state.reprogrammed
+
+
+def test_a_key_in_another_slots_place_is_damage(issued):
+    alice, carol = issued.load(b"alice", b"carol")
+    flash = bytearray(issued.flash)
+    first, second = (
+        slice(at := flash.index(key.identity) - 22, at + 128) for key in (alice, carol)
+    )
+    flash[first], flash[second] = flash[second], flash[first]
+    issued.restore(flash)
+    assert issued.card.damage().keys == [alice.slot, carol.slot]
 
 
 def test_deleting_erases_the_key_and_its_lines(issued):
@@ -126,23 +160,23 @@ def test_a_ciphertext_of_any_length_gets_the_same_refusal(issued, length):
 
 def test_new_firmware_drops_tables_of_another_format(issued):
     issued.load(b"alice", lines=True)
-    issued.restore(with_other_tag(issued.flash, PAGE_BYTES, LINES_TAG_OFFSET))
+    issued.restore(issued.with_other_tag(LINES_TAG_OFFSET))
     [key] = issued.card.keys()
     assert not key.has_lines and issued.decrypts(key)
-    assert set(issued.flash[STORE + PAGE_BYTES :]) == {0xFF}
+    assert set(issued.flash[STORE + 1024 :]) == {0xFF}
 
 
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda flash: with_other_tag(flash, PAGE_BYTES, LAYOUT_TAG_OFFSET),
-        lambda f: bytes(STORE) + f[STORE:],
+        lambda card: card.with_other_tag(LAYOUT_TAG_OFFSET),
+        lambda card: bytes(STORE) + card.flash[STORE:],
     ],
     ids=["another layout", "corrupt state"],
 )
 def test_an_unreadable_card_is_left_alone_until_it_is_reset(issued, damage):
     [key] = issued.load(b"alice")
-    flash = damage(issued.flash)
+    flash = damage(issued)
     issued.restore(flash)
     for attempt in lambda: issued.decrypts(key), issued.set_up:
         with pytest.raises(errors.DamagedCard):
@@ -153,10 +187,14 @@ def test_an_unreadable_card_is_left_alone_until_it_is_reset(issued, damage):
     issued.set_up()
 
 
-def test_the_first_layout_stays_readable():
+@pytest.mark.parametrize("layout", [1, 2])
+def test_a_released_layout_stays_readable(layout):
     """If only the key with lines fails, their meaning changed: raise SUITE_LINES_FORMAT."""
     specimen = Specimen()
-    specimen.restore(gzip.decompress(Path(__file__).with_name("layout-1.flash.gz").read_bytes()))
+    flash = gzip.decompress(Path(__file__).with_name(f"layout-{layout}.flash.gz").read_bytes())
+    if layout == 1:
+        flash = migrated(flash, specimen.scheme.suite, chip_manifest("smartmips").flash)
+    specimen.restore(flash)
     info = specimen.card.info()
     assert (info.pin_tries, info.puk_tries, info.renewal_counter) == (2, 5, 7)
     assert info.authority == specimen.authority

@@ -52,5 +52,5 @@ def test_two_fields_that_change_places_are_noticed(tmp_path):
     text = (ROOT / "card/os/layout.h").read_text(encoding="utf-8")
     (tmp_path / "os").mkdir()
     (tmp_path / "os/layout.h").write_text(text.replace(first + second, second + first), "utf-8")
-    with pytest.raises(BuildError, match=r"OFFSET\(card_state, sequence\) was 4"):
+    with pytest.raises(BuildError, match=r"OFFSET\(card_state, sequence\) was 20"):
         check(tmp_path, "bls12-381", "smartmips")

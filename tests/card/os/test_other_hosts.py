@@ -3,7 +3,7 @@
 import pytest
 
 from gp_host import TEST_KEY, GpHost, check_value, send
-from ibecard.card import ChannelKeys, Life
+from ibecard.card import Card, ChannelKeys, Life
 from ibecard.card.errors import CardError
 from ibecard.card.spec import AID, Sw
 from ibecard.lab.throwaway import PIN, PUK
@@ -91,13 +91,13 @@ def test_gp_changes_the_keys_at_its_default_level(issued):
         assert management.info().life == Life.ISSUED
 
 
-def test_a_blank_card_with_other_keys_can_be_reset(blank):
+def test_a_blank_card_with_other_keys_can_be_set_up_through_the_link(blank):
     host = GpHost(blank.transport)
     host.authenticate()
     assert host.put_keys(0, 0x01, NEW_KEYS)[1] == Sw.OK
-    with pytest.raises(CardError, match="changed its management keys"):
+    with pytest.raises(CardError, match="does not accept"):
         blank.set_up()
-    blank.card.reset()
+    blank.card = Card(blank.transport)
     blank.set_up()
 
 

@@ -122,7 +122,7 @@ def host_end(monkeypatch, tamper=lambda response: response):
 
     challenge = bytes.fromhex(transcript["host_challenge"])
     monkeypatch.setattr(scp03.secrets, "token_bytes", lambda _: challenge)
-    channel = scp03.SecureChannel(card, keys_of(transcript))
+    channel = scp03.SecureChannel.authenticated(card, keys_of(transcript))
     for exchange in transcript["exchanges"][2:]:
         (_, ins, p1, p2), data = split_command(exchange["plain_command"])
         yield channel.exchange(Command(Ins(ins), p1, p2, data))

@@ -127,7 +127,7 @@ def test_no_secret_crosses_the_link_or_shows_in_a_trace(blank):
     stored = [apdu[5:13] for apdu in transport.sent if apdu[1] == Ins.STORE_DATA]
     for secret in PIN.encode(), PUK.encode(), b"654321", MESSAGE, *stored:
         assert secret.hex().upper() not in "".join(lines)
-    assert "> 00 20 00 80 10 [16 bytes masked] (VERIFY)" in lines
+    assert "> 04 20 00 80 28 [40 bytes masked] 00 (VERIFY)" in lines
     assert len(lines) == 2 * len(transport.sent)
 
 

@@ -11,8 +11,8 @@ from support import vectors
 SCHEME = get_scheme("bls12-381")
 CASE = vectors("bf-bls12-381")["valid"][0]
 
-INSTRUCTIONS = {"smartmips": 10_203_055, "mips32": 12_593_713}
-SMARTMIPS_CYCLES = 11_511_620
+INSTRUCTIONS = {"smartmips": 10_278_058, "mips32": 12_666_743}
+SMARTMIPS_CYCLES = 11_614_108
 CHIPS = list(INSTRUCTIONS)
 
 
@@ -35,3 +35,10 @@ def test_loading_a_key_with_its_lines_takes_half_a_second_at_most(chip):
         entry = card.load(KeyRecord(b"alice", bytes.fromhex(CASE["private_key"])))
         assert card.transport.cost.counts.seconds() <= 0.5
         assert card.session.keys()[entry.slot].has_lines
+
+
+def test_the_private_link():
+    private = measure.decrypt(SCHEME, "smartmips", CASE, private=True)
+    assert private.answer.hex() == CASE["message"]
+    assert private.session.cycles <= 4_000_000
+    assert private.cost.cycles - SMARTMIPS_CYCLES <= 500_000

@@ -36,7 +36,7 @@ def test_sha256_fits_the_instruction_cache(machine):
     # Code that overflowed the cache would miss on each of its 128 lines in every block. Some
     # conflicts remain, wherever the linker puts the callers.
     assert counts.misses < 50 * 64
-    assert counts.instructions < 50 * 3500
+    assert counts.instructions < 50 * 3650  # with the hardening
 
 
 def test_aes_with_every_byte_value_in_the_first_round(machine):

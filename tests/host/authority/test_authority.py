@@ -111,7 +111,7 @@ def test_a_renewal_is_harmless_twice_and_brings_back_no_deleted_key(run):
 
 
 def test_a_full_card_drops_nothing(run):
-    assert "full" in run.fails(f"card load --card emu:bob.card {renewal(run, 'bob', '1900..1999')}")
+    assert "full" in run.fails(f"card load --card emu:bob.card {renewal(run, 'bob', '1780..1999')}")
     assert epochs(run, "bob") == ["2020", "2021"]
 
 

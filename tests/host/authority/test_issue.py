@@ -56,7 +56,7 @@ def test_an_own_card_gains_epochs_and_names(run):
 
 def test_a_card_without_room_gets_nothing(run):
     said = run.fails(
-        "issue bob@example.org --authority acme --card emu:bob.card --epoch 1900..1999"
+        "issue bob@example.org --authority acme --card emu:bob.card --epoch 1780..1999"
     )
     assert "full" in said and len(run.card("bob")["keys"]) == 2
 

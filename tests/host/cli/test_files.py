@@ -200,7 +200,7 @@ def test_many_files_take_one_pin_and_go_past_a_bad_one(run, monkeypatch):
         "out/twin",
         "out/twin/a",
     ]
-    assert len(prompts) == len(re.findall(r"masked\] \(VERIFY\)", said)) == 1
+    assert len(prompts) == len(re.findall(r"masked\] 00 \(VERIFY\)", said)) == 1
     assert b"246810".hex() not in said
 
 

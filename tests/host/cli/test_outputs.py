@@ -23,14 +23,15 @@ def listing():
 )
 def test_a_signal_leaves_no_plaintext(run, system, name):
     before = listing()
-    command = [sys.executable, "-c", f"{system}; {MAIN}", *DECRYPT.split(), "-o", "out"]
+    heeded = "import signal as s; [s.signal(one, s.SIG_DFL) for one in (s.SIGHUP, s.SIGQUIT)]"
+    command = [sys.executable, "-c", f"{system}; {heeded}; {MAIN}", *DECRYPT.split(), "-o", "out"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         # A pipe holds 64 KB, so this returns only once a chunk has been decrypted.
         process.stdin.write(Path("letter.age").read_bytes()[:-10])
         process.stdin.flush()
         assert len(listing() - before) == (name != "KILL")
         process.send_signal(getattr(signal, f"SIG{name}"))
-        process.wait()
+        process.wait(60)
     assert listing() == before
 
 

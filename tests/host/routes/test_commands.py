@@ -13,6 +13,7 @@ from ibecard.build.firmware import Image
 from ibecard.card import AuthorityInfo, Card, CardSecrets, KeyRecord
 from ibecard.card.spec import Ins
 from ibecard.holder.held_card import HeldCard
+from ibecard.holder.pin_pad import Asking
 from ibecard.routes.address import Address
 from ibecard.routes.emulated import EmulatedCard
 from ibecard.routes.pcsc import PcscTransport
@@ -125,9 +126,10 @@ class TestCommands:
     def test_a_reset_and_a_removal_in_a_holders_session(self, daemon, ibecard, letter, tmp_path):
         with Watched() as card, daemon.holding(card) as pull_out:
             ibecard(f"{ISSUE} pcsc:")
-            with HeldCard(Address.parse("pcsc:"), "123456") as holder:
+            with HeldCard(Address.parse("pcsc:"), Asking("123456")) as holder:
                 assert all(map(holder.prove, holder.keys))
                 assert card.pins_seen == 1
+                holder.release()
                 with PcscTransport() as other_program:
                     other_program.reset()
                 assert holder.prove(holder.keys[0])

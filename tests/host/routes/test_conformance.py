@@ -1,5 +1,6 @@
 """The scripts of apdu-spec/conformance/: that they cover the command set, and that they pass."""
 
+import re
 import tomllib
 from contextlib import ExitStack, closing
 
@@ -28,6 +29,8 @@ def expectations():
     for step in (step for script in SCRIPTS for step in script.steps):
         if step.verb == "open":  # It fails unless both commands succeed.
             yield from (("INITIALIZE_UPDATE", "OK"), ("EXTERNAL_AUTHENTICATE", "OK"))
+        elif step.verb == "link":
+            yield "OPEN_LINK", "OK"
         elif step.expected and not step.expected.endswith("??"):
             ins, word = int(step.operand.split()[1], 16), int(step.expected[-4:], 16)
             word &= {0x61: 0xFF00, 0x63: 0xFFF0}.get(word >> 8, 0xFFFF)
@@ -47,19 +50,37 @@ def test_the_scripts_draw_each_commands_own_status_words(command):
 
 
 class UnstableCardId(EmulatedCard):
-    """While GET DATA fetches the card id, its first byte in flash keeps changing."""
+    """GET DATA fetches the card id twice, and its first byte in flash changes each time."""
 
     def transmit(self, command):
         if command[1:4] != bytes([Ins.GET_DATA, 0x00, 0xCF]):
             return super().transmit(command)
-        place = bytes(self.flash).index(b"\xc1" * 16)
+        places = [found.start() for found in re.finditer(b"\xc1" * 16, bytes(self.flash))]
         self.core.send(command)
-        for value in range(2000):
-            self.flash[place] = value % 251
-            self.core.run(pause_after=10)
-        self.flash[place] = 0xC1
+        machine = self.core.machine
+        for value in 0xC2, 0xC3:
+            self.core.run(pause_after=1)
+            while machine.state.pc != machine.program.symbols["respond_with_object"]:
+                self.core.run(pause_after=1)
+            for place in places:
+                self.flash[place] = value
         self.core.run()
+        for place in places:
+            self.flash[place] = 0xC1
         return self.core.response()
+
+
+def with_bad_bits(image, folder):
+    (folder / "prepare").write_text(
+        "include keyed\nopen $KEYS\nwrap 80 32 01 00 -> 9000\n"
+        "wrap 80 E2 80 00 [02 00 0000 00[D1x8] $PRIVATE_KEY] -> 01 9000\n"
+    )
+    with EmulatedCard(image) as card:
+        conformance.Script.read(folder / "prepare").run(card)
+        flash = bytearray(card.flash)
+    flash[flash.index(b"\xd1" * 8)] ^= 1
+    flash[len(flash.rstrip(b"\xff")) - 100] ^= 1
+    return flash
 
 
 @pytest.fixture
@@ -72,6 +93,8 @@ def card_for(route, request, tmp_path, monkeypatch):
         card = EmulatedCard(Image(lab=needs == "lab-image"))
         if needs == "damaged-flash":
             card.flash[:] = bytes(len(card.flash))
+        if needs == "bad-bits":
+            card.flash[:] = with_bad_bits(card.image, tmp_path)
         if needs == "dead-noise-source":
             card.core.noise = lambda count: None
         return card
@@ -82,6 +105,8 @@ def card_for(route, request, tmp_path, monkeypatch):
         file.image = Image(chip=chip, lab=needs == "lab-image")
         if needs == "damaged-flash":
             file.pages[:] = bytes(len(file.pages))
+        if needs == "bad-bits":
+            file.pages[:] = with_bad_bits(file.image, tmp_path)
         card = CHILDREN[route](file)
         if needs == "dead-noise-source" and route == "qemu":
             monkeypatch.setattr(qemu, "NOISE_SOURCE", "/dev/null")

@@ -115,7 +115,7 @@ def test_multiplications(bench, operation, multiplications):
 
 @pytest.mark.parametrize(
     ("degree", "instructions"),
-    [(97, 1_569_157), (167, 7_253_551), (193, 8_930_888), (239, 19_558_892), (313, 41_278_791)],
+    [(97, 1_569_037), (167, 7_253_351), (193, 8_930_694), (239, 19_558_612), (313, 41_278_431)],
 )
 def test_instructions_on_arm9(bench, degree, instructions):
     """A third of the phone's cycles is 2.8M, 16.8M, 20.0M, 36.9M and 72.9M."""
