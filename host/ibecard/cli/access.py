@@ -1,5 +1,6 @@
 """Opening a card or an authority as every command does: with prompts and warnings."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,6 +74,7 @@ def ask_passphrase(public: PublicParameters) -> str:
 
 def unlock(folder: Folder) -> Unlocked:
     authority = Unlocked.open(folder, ask_passphrase(folder.public))
+    gc.freeze()  # The register lives until the exit, and a large one is slow to search for garbage.
     if authority.migrated:
         say(f"{folder.path} now has a chained register and a signed {PUBLIC_FILE}.")
         say("Give senders that file, and see which cards need a renewal: ibecard authority list")
